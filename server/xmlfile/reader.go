@@ -1,0 +1,126 @@
+package xmlfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pergola-sim/pergola/server/problem"
+)
+
+// Reader reads the children of an element as typed values, such as a plugin's
+// parameters. A child that is missing or empty gives the fallback. One that is
+// malformed gives the fallback too, and adds an error to [Reader.Problems], so
+// that a caller can read everything and check once.
+//
+// The methods that read one value take the empty name to mean the element's own text.
+type Reader struct {
+	element  *Element
+	entity   string
+	problems *problem.List
+	asked    []string
+	// opened holds the readers made for the element's children, by position.
+	opened []*Reader
+}
+
+// NewReader returns a reader of an element, which may be nil.
+func NewReader(element *Element) *Reader {
+	return &Reader{element: element, problems: new(problem.List)}
+}
+
+// About names the entity in the problems of r, and of the readers that it makes
+// from now on. It returns r.
+func (r *Reader) About(entity string) *Reader {
+	r.entity = entity
+	return r
+}
+
+// Element returns the element being read, or nil if it is missing.
+func (r *Reader) Element() *Element { return r.element }
+
+// Has reports whether there is a child of that name.
+func (r *Reader) Has(name string) bool { return r.find(name) != nil }
+
+// Skip marks children as read, so that [Reader.Unread] leaves them out.
+func (r *Reader) Skip(names ...string) {
+	for _, name := range names {
+		if r.element != nil && !slices.Contains(r.asked, name) {
+			r.asked = append(r.asked, name)
+		}
+	}
+}
+
+// Child returns a reader of the first child of that name, which shares r's
+// problems. If there is no such child, the reader gives only fallbacks.
+func (r *Reader) Child(name string) *Reader {
+	r.Skip(name)
+	for i, child := range r.element.all() {
+		if child.Name() == name {
+			return r.open(i)
+		}
+	}
+	return &Reader{entity: r.entity, problems: r.problems}
+}
+
+// Children returns a reader of each child of that name. An empty name means all.
+func (r *Reader) Children(name string) []*Reader {
+	r.Skip(name)
+	var readers []*Reader
+	for i, child := range r.element.all() {
+		if name == "" || child.Name() == name {
+			readers = append(readers, r.open(i))
+		}
+	}
+	return readers
+}
+
+func (r *Reader) open(i int) *Reader {
+	if r.opened == nil {
+		r.opened = make([]*Reader, len(r.element.children))
+	}
+	if r.opened[i] == nil {
+		r.opened[i] = &Reader{element: r.element.children[i], entity: r.entity, problems: r.problems}
+	}
+	return r.opened[i]
+}
+
+func (r *Reader) find(name string) *Element {
+	if name == "" {
+		return r.element
+	}
+	r.Skip(name)
+	return r.element.Child(name)
+}
+
+// Place returns where the first child of that name is, or else where the element is.
+func (r *Reader) Place(name string) problem.Place {
+	if child := r.element.Child(name); child != nil {
+		return child.Place()
+	}
+	return r.element.Place()
+}
+
+// Report adds a problem that the caller has found, such as a value out of range.
+func (r *Reader) Report(p problem.Problem) {
+	if p.Entity == "" {
+		p.Entity = r.entity
+	}
+	r.problems.Add(p)
+}
+
+// Problems returns what has been found by r and the readers related to it.
+func (r *Reader) Problems() problem.List { return slices.Clone(*r.problems) }
+
+// Unread returns a warning for each element that nobody asked for, in r's element
+// and in those opened from it. Gazebo's own "gz:" elements are left out.
+func (r *Reader) Unread() problem.List {
+	var warnings problem.List
+	for i, child := range r.element.all() {
+		switch {
+		case r.opened != nil && r.opened[i] != nil:
+			warnings.Add(r.opened[i].Unread()...)
+		case !slices.Contains(r.asked, child.Name()) && !strings.HasPrefix(child.Name(), "gz:"):
+			warnings.Add(Unknown(child, r.asked).About(r.entity))
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,44 @@
+// Package assets holds the files that are built into the program.
+package assets
+
+import (
+	"embed"
+	"io/fs"
+	"path"
+	"strings"
+)
+
+//go:embed *
+var files embed.FS
+
+const worldExtension = ".sdf"
+
+// Icon returns the program's icon as a PNG file.
+func Icon() []byte { return read("icon.png") }
+
+// ServerConfig returns the default server.config.
+func ServerConfig() []byte { return read("config/server.config") }
+
+// GUIConfig returns the default gui.config.
+func GUIConfig() []byte { return read("config/gui.config") }
+
+// Worlds returns the names of the example worlds, in alphabetical order.
+func Worlds() []string {
+	paths, _ := fs.Glob(files, "worlds/*"+worldExtension) // fails only for a malformed pattern
+	names := make([]string, len(paths))
+	for i, file := range paths {
+		names[i] = strings.TrimSuffix(path.Base(file), worldExtension)
+	}
+	return names
+}
+
+// World returns the example world of a name, given with or without ".sdf".
+func World(name string) ([]byte, bool) {
+	content := read("worlds/" + strings.TrimSuffix(name, worldExtension) + worldExtension)
+	return content, content != nil
+}
+
+func read(name string) []byte {
+	content, _ := files.ReadFile(name) // a file that is not built in reads as nil
+	return content
+}

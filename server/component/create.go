@@ -1,0 +1,147 @@
+package component
+
+import (
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/sdf"
+	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/xmlfile"
+)
+
+// CreateWorld makes the entities of a world and returns its root.
+func CreateWorld(s *ecs.Store, world *sdf.World) ecs.Entity {
+	e := s.Create(ecs.None)
+	World.Set(s, e, Tag{})
+	Name.Set(s, e, world.Name)
+	Element.Set(s, e, world.Element)
+	Gravity.Set(s, e, world.Gravity)
+	Physics.Set(s, e, world.Physics)
+	Scene.Set(s, e, world.Scene)
+	setPlugins(s, e, world.Plugins)
+	for _, model := range world.Models {
+		CreateModel(s, e, model)
+	}
+	for _, light := range world.Lights {
+		CreateLight(s, e, light)
+	}
+	createJoints(s, e, world.Joints)
+	return e
+}
+
+// CreateModel makes the entities of a model under the world or another model.
+func CreateModel(s *ecs.Store, parent ecs.Entity, model *sdf.Model) ecs.Entity {
+	e := create(s, parent, model.Name, model.Pose, model.Element)
+	Model.Set(s, e, Tag{})
+	tagIf(s, e, Static, model.Static)
+	tagIf(s, e, SelfCollide, model.SelfCollide)
+	tagIf(s, e, NoSleep, !model.AllowSleep)
+	setPlugins(s, e, model.Plugins)
+	for _, link := range model.Links {
+		createLink(s, e, link)
+	}
+	for _, nested := range model.Models {
+		CreateModel(s, e, nested)
+	}
+	createJoints(s, e, model.Joints)
+	if link := Find(s, e, Link, model.CanonicalLink); link != ecs.None {
+		CanonicalLink.Set(s, e, link)
+	}
+	return e
+}
+
+// CreateLight makes a light under the world or a link.
+func CreateLight(s *ecs.Store, parent ecs.Entity, light *sdf.Light) ecs.Entity {
+	e := create(s, parent, light.Name, light.Pose, light.Element)
+	Light.Set(s, e, *light)
+	return e
+}
+
+func createLink(s *ecs.Store, model ecs.Entity, link *sdf.Link) {
+	e := create(s, model, link.Name, link.Pose, link.Element)
+	Link.Set(s, e, Tag{})
+	Inertial.Set(s, e, link.Inertial)
+	tagIf(s, e, NoGravity, !link.Gravity)
+	tagIf(s, e, Kinematic, link.Kinematic)
+	tagIf(s, e, SelfCollide, link.SelfCollide)
+	for _, visual := range link.Visuals {
+		createVisual(s, e, visual)
+	}
+	for _, collision := range link.Collisions {
+		shape := create(s, e, collision.Name, collision.Pose, collision.Element)
+		Collision.Set(s, shape, Tag{})
+		Geometry.Set(s, shape, collision.Geometry)
+		Surface.Set(s, shape, collision.Surface)
+	}
+	for _, light := range link.Lights {
+		CreateLight(s, e, light)
+	}
+	createSensors(s, e, link.Sensors)
+}
+
+func createVisual(s *ecs.Store, link ecs.Entity, visual *sdf.Visual) {
+	e := create(s, link, visual.Name, visual.Pose, visual.Element)
+	Visual.Set(s, e, VisualStyle{visual.Transparency, visual.CastShadows, visual.VisibilityFlags})
+	Geometry.Set(s, e, visual.Geometry)
+	if visual.Material != nil {
+		Material.Set(s, e, *visual.Material)
+	}
+	setPlugins(s, e, visual.Plugins)
+}
+
+func createSensors(s *ecs.Store, parent ecs.Entity, sensors []*sdf.Sensor) {
+	for _, sensor := range sensors {
+		e := create(s, parent, sensor.Name, sensor.Pose, sensor.Element)
+		Sensor.Set(s, e, sensor)
+		setPlugins(s, e, sensor.Plugins)
+	}
+}
+
+func createJoints(s *ecs.Store, scope ecs.Entity, joints []*sdf.Joint) {
+	entities := make([]ecs.Entity, len(joints))
+	for i, joint := range joints {
+		e := create(s, scope, joint.Name, joint.Pose, joint.Element)
+		spec := JointSpec{
+			Type: joint.Type, Child: Find(s, scope, Link, joint.Child), Axes: joint.Axes,
+			ThreadPitch: joint.ThreadPitch, GearboxRatio: joint.GearboxRatio,
+		}
+		if joint.Parent != sdf.WorldFrame {
+			spec.Parent = Find(s, scope, Link, joint.Parent)
+		}
+		if joint.GearboxReference != "" {
+			spec.GearboxReference = Find(s, scope, Link, joint.GearboxReference)
+		}
+		Joint.Set(s, e, spec)
+		JointState.Set(s, e, JointMotion{})
+		createSensors(s, e, joint.Sensors)
+		entities[i] = e
+	}
+	// A leader may be written after the joint that mimics it.
+	for i, e := range entities {
+		for axis := range joints[i].Axes {
+			if leader := joints[i].Axes[axis].Mimic.Joint; leader != "" {
+				spec := Joint.Of(s, e)
+				spec.Leaders[axis] = Find(s, scope, Joint, leader)
+				Joint.Set(s, e, spec)
+			}
+		}
+	}
+}
+
+func create(s *ecs.Store, parent ecs.Entity, name string, pose spatial.Pose, element *xmlfile.Element) ecs.Entity {
+	e := s.Create(parent)
+	Name.Set(s, e, name)
+	Pose.Set(s, e, pose)
+	Element.Set(s, e, element)
+	return e
+}
+
+func tagIf(s *ecs.Store, e ecs.Entity, tag ecs.Component[Tag], wanted bool) {
+	if wanted {
+		tag.Set(s, e, Tag{})
+	}
+}
+
+func setPlugins(s *ecs.Store, e ecs.Entity, plugins []sdf.Plugin) {
+	if len(plugins) > 0 {
+		Plugins.Set(s, e, plugins)
+	}
+}

@@ -123,3 +123,6 @@ func (v View) Children(e Entity) iter.Seq[Entity] {
 	}
 	return slices.Values(children)
 }
+
+// Newest returns the last id given out, whether or not that entity still exists.
+func (v View) Newest() Entity { return v.store.last }

@@ -1,0 +1,135 @@
+package collide
+
+import "math"
+
+type outline uint8
+
+const (
+	dot outline = iota
+	line
+	rectangle
+	disc
+	unbounded
+)
+
+// face is the part of a surface that a solid turns toward some direction. It spans
+// halfU along u and halfV along v, which are fixed in the solid so that its points
+// keep their names from step to step.
+type face struct {
+	outline              outline
+	id                   uint32
+	centre, normal, u, v vec
+	halfU, halfV         float64
+}
+
+func (f *face) flat() bool { return f.outline >= rectangle }
+
+// flatFace finds the flat face that looks most nearly in a unit direction, and
+// returns the cosine between the two. It is at most zero if there is no such face.
+func (s *solid) flatFace(direction vec, f *face) float64 {
+	i := 2
+	switch s.kind {
+	case plane:
+		*f = face{outline: unbounded, centre: s.centre, normal: s.axes[2], u: s.axes[0], v: s.axes[1]}
+		return f.normal.Dot(direction)
+	case box:
+		f.outline, i = rectangle, largestAxis(absolute(s.toLocal(direction)))
+	case cylinder, cone:
+		f.outline = disc
+	default:
+		return 0
+	}
+	j, k, half := (i+1)%3, (i+2)%3, components(s.half)
+	f.id, f.normal = uint32(2*i), s.axes[i]
+	cosine := f.normal.Dot(direction)
+	if cosine < 0 || s.kind == cone {
+		f.id, f.normal, cosine = f.id+1, f.normal.Neg(), -cosine
+	}
+	f.centre = s.centre.AddScaled(f.normal, half[i])
+	f.u, f.v, f.halfU, f.halfV = s.axes[j], s.axes[k], half[j], half[k]
+	return cosine
+}
+
+// supportFace finds the face that holds the surface's farthest point in a unit direction.
+func (s *solid) supportFace(direction vec, f *face) {
+	const curvedID = 6
+	if cosine := s.flatFace(direction, f); s.kind == box || cosine > capCosine {
+		return
+	}
+	if ridge, ok := s.ridge(direction); ok {
+		f.outline, f.centre, f.u, f.halfU = line, ridge.centre, ridge.along, ridge.half
+	} else {
+		f.outline, f.centre = dot, s.support(direction)
+	}
+	f.id, f.centre = curvedID, f.centre.AddScaled(direction, s.skin)
+}
+
+// holds reports whether a point, in the coordinates of a flat face, lies over it.
+func (f *face) holds(p vec, slack float64) bool {
+	switch f.outline {
+	case rectangle:
+		return math.Abs(p.X) <= f.halfU+slack && math.Abs(p.Y) <= f.halfV+slack
+	case disc:
+		return hypot(p.X, p.Y) <= f.halfU+slack
+	default:
+		return true
+	}
+}
+
+// span returns the part of start + t·step, for t from 0 to 1, that lies over a flat
+// face. There is none if enter > leave.
+func (f *face) span(start, step vec, slack float64) (enter, leave float64) {
+	switch f.outline {
+	case rectangle:
+		enter, leave = withinSlab(start.X, step.X, f.halfU+slack, 0, 1)
+		return withinSlab(start.Y, step.Y, f.halfV+slack, enter, leave)
+	case disc:
+		return withinCircle(vec{X: start.X, Y: start.Y}, vec{X: step.X, Y: step.Y}, f.halfU+slack)
+	default:
+		return 0, 1
+	}
+}
+
+func withinSlab(start, step, half, enter, leave float64) (float64, float64) {
+	end := start + step
+	if smaller(start, end) > half || larger(start, end) < -half {
+		return 1, 0
+	}
+	if math.Abs(start) > half {
+		enter = larger(enter, (math.Copysign(half, start)-start)/step)
+	}
+	if math.Abs(end) > half {
+		leave = smaller(leave, (math.Copysign(half, end)-start)/step)
+	}
+	return enter, leave
+}
+
+func withinCircle(start, step vec, radius float64) (enter, leave float64) {
+	stepSquared := larger(squared(step), 1e-100)
+	nearest := -start.Dot(step) / stepSquared
+	room := float64(radius*radius) - squared(start.AddScaled(step, nearest))
+	if room < 0 {
+		return 1, 0
+	}
+	half := math.Sqrt(room / stepSquared)
+	return larger(0, nearest-half), smaller(1, nearest+half)
+}
+
+// phase says where on a rim a disc's four points lie, as a unit vector in the
+// solid's own axes. The zero value is the X axis.
+type phase struct{ cos, sin float64 }
+
+// aim turns a disc's axes so that one of them points to where its rim reaches
+// farthest in a direction. It keeps the last phase for as long as that will do.
+func (f *face) aim(direction vec, p *phase) {
+	if *p == (phase{}) {
+		p.cos = 1
+	}
+	x, y := direction.Dot(f.u), direction.Dot(f.v)
+	tilt := hypot(x, y)
+	reached := larger(math.Abs(float64(x*p.cos)+float64(y*p.sin)), math.Abs(float64(y*p.cos)-float64(x*p.sin)))
+	if tilt > rimTilt || tilt-reached > rimTolerance {
+		*p = phase{x / tilt, y / tilt}
+	}
+	f.u, f.v = f.u.Scale(p.cos).AddScaled(f.v, p.sin), f.v.Scale(p.cos).AddScaled(f.u, -p.sin)
+}

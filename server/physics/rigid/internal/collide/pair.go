@@ -1,0 +1,104 @@
+package collide
+
+import "slices"
+
+// Pair is two shapes that are close. It stays at one address until it ends.
+type Pair struct {
+	A, B ID
+	// Index is a small number that no other live pair has, to index the caller's own
+	// data by. It is given out again once the pair has been reported as ended.
+	Index int
+	// Manifold is what [Space.Collide] last found. Callers only read it.
+	Manifold Manifold
+
+	cache cache
+	// links chain the pairs of A and those of B.
+	links [2]link
+	// position is the pair's place among the live ones.
+	position int
+}
+
+type link struct{ previous, next *Pair }
+
+func (p *Pair) link(id ID) *link {
+	if id == p.A {
+		return &p.links[0]
+	}
+	return &p.links[1]
+}
+
+// Next returns the next pair of one of this pair's shapes, or nil.
+func (p *Pair) Next(id ID) *Pair { return p.link(id).next }
+
+// FirstPair returns the first of a shape's pairs, or nil.
+func (s *Space) FirstPair(id ID) *Pair { return s.colliders[id].first }
+
+// Pairs returns the live pairs. Their order depends only on the calls made so far.
+func (s *Space) Pairs() []*Pair { return s.pairs.live }
+
+func (s *Space) link(p *Pair) {
+	for _, id := range [2]ID{p.A, p.B} {
+		c := &s.colliders[id]
+		if c.first != nil {
+			c.first.link(id).previous = p
+		}
+		p.link(id).next, c.first = c.first, p
+	}
+}
+
+func (s *Space) unlink(p *Pair) {
+	for _, id := range [2]ID{p.A, p.B} {
+		l := p.link(id)
+		if l.previous != nil {
+			l.previous.link(id).next = l.next
+		} else {
+			s.colliders[id].first = l.next
+		}
+		if l.next != nil {
+			l.next.link(id).previous = l.previous
+		}
+	}
+}
+
+// pairSet owns the pairs. It makes them in blocks and never gives one back.
+type pairSet struct {
+	live, spare, began, ended []*Pair
+	made                      int
+}
+
+func (set *pairSet) startUpdate() {
+	set.spare = append(set.spare, set.ended...)
+	set.began, set.ended = set.began[:0], set.ended[:0]
+}
+
+func (set *pairSet) begin(a, b ID) *Pair {
+	if len(set.spare) == 0 {
+		set.grow()
+	}
+	last := len(set.spare) - 1
+	p := set.spare[last]
+	*p = Pair{A: a, B: b, Index: p.Index, position: len(set.live)}
+	set.spare, set.live, set.began = set.spare[:last], append(set.live, p), append(set.began, p)
+	return p
+}
+
+func (set *pairSet) end(p *Pair) {
+	last := len(set.live) - 1
+	moved := set.live[last]
+	set.live[p.position], moved.position = moved, p.position
+	set.live, set.ended = set.live[:last], append(set.ended, p)
+}
+
+// grow adds half as many pairs again, and room for all of them in every list.
+func (set *pairSet) grow() {
+	block := make([]Pair, max(16, set.made/2))
+	total := set.made + len(block)
+	for _, list := range [...]*[]*Pair{&set.live, &set.spare, &set.began, &set.ended} {
+		*list = slices.Grow(*list, total-len(*list))
+	}
+	for i := len(block) - 1; i >= 0; i-- {
+		block[i].Index = set.made + i
+		set.spare = append(set.spare, &block[i])
+	}
+	set.made = total
+}

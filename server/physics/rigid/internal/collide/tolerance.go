@@ -1,0 +1,58 @@
+package collide
+
+// Lengths that are fractions of the thinner shape's thickness, so that a 1 mm
+// bead and a 1 km hull are treated alike.
+const (
+	// shallowDepth is the overlap up to which a locally best normal is trusted.
+	// Deeper in, another way out may be much shorter.
+	shallowDepth = 0.01
+	// depthTolerance is the difference in depth that counts as none.
+	depthTolerance = 1e-6
+	// clipSlack widens a face, so that equal faces meet at their corners and not
+	// wherever round-off makes their edges cross.
+	clipSlack = 1e-4
+	// mergeDistance is how close two points of a patch may be and still count as two.
+	mergeDistance = 2e-3
+	// keepDepth is how much shallower than a rival last step's deepest point may be.
+	keepDepth = 2e-5
+	// ridgeOffset is how far apart sideways two straight lines may lie and still touch.
+	ridgeOffset = 0.02
+	// flatDrift and curvedDrift are how far shapes may move against each other before
+	// their points are found afresh. A stale point on a curved surface acts like a
+	// slope of the same size, hence the smaller value.
+	flatDrift   = 2e-4
+	curvedDrift = 2e-5
+)
+
+// Angles, in radians or as their sines and cosines.
+const (
+	// flatTilt is how far the true normal may lean from a face's and be replaced by it.
+	flatTilt = 1e-3
+	// nearFace is the cosine from which a face is worth clipping: about 0.1 rad.
+	nearFace = 0.995
+	// nearRidge is how far a straight line may rise from the contact plane and be tried.
+	nearRidge = 0.1
+	// parallelSine is the angle below which two lines have no usable common normal.
+	parallelSine = 1e-7
+	// normalTolerance ends Newton's method.
+	normalTolerance = 1e-7
+	// capCosine divides the directions that see a cap from those that see the side.
+	capCosine = 0.7071
+)
+
+// A disc stands on four points of its rim, one of them the lowest.
+const (
+	// rimTolerance is how much lower, in radii, the rim may dip between the points
+	// before they move round. Without it they would follow round-off on a level disc.
+	rimTolerance = 1e-5
+	// rimTilt is the lean from which the lowest point is followed exactly.
+	rimTilt = 0.01
+)
+
+// Seams between static shapes, in metres. Both shrink for small moving shapes.
+const (
+	// seamWidth is the widest gap that counts as closed.
+	seamWidth = 1e-3
+	// seamStep is the largest difference in height that counts as flush.
+	seamStep = 1e-4
+)

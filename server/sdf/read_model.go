@@ -1,0 +1,106 @@
+package sdf
+
+import (
+	"math"
+
+	"github.com/pergola-sim/pergola/server/xmlfile"
+)
+
+// readModels reads the models of a model or world, and checks the frames beside them.
+func (l *loading) readModels(holder *frame) []*Model {
+	var models []*Model
+	for _, member := range holder.scope.members {
+		switch {
+		case member.kind == modelKind && !member.scope.merged:
+			models = append(models, l.readModel(member, holder))
+		case member.kind == modelKind, member.kind == explicitKind:
+			l.body(member)
+			l.poseIn(member, holder)
+		}
+	}
+	return models
+}
+
+func (l *loading) readModel(f, holder *frame) *Model {
+	model := &Model{
+		Name:        f.name,
+		Pose:        l.poseIn(f, holder),
+		Static:      f.scope.static,
+		SelfCollide: f.r.Bool("self_collide", false),
+		AllowSleep:  f.r.Bool("allow_auto_disable", true),
+		Joints:      l.readJoints(f),
+		Models:      l.readModels(f),
+		Plugins:     f.scope.plugins,
+		Element:     f.r.Element(),
+	}
+	if f.include != nil {
+		model.Include = f.include.Element()
+	}
+	for _, link := range f.members(linkKind) {
+		model.Links = append(model.Links, l.readLink(link, f))
+	}
+	if link := l.body(f); link != nil && link.kind == linkKind {
+		model.CanonicalLink = link.nameIn(f)
+	}
+	if !model.Static && !mayHoldLinks(f) {
+		f.r.Report(f.r.Element().Place().Errorf("<model> needs at least one <link>").
+			Advise("add one, or make the model <static>"))
+	}
+	if f.version < reservedSeparator {
+		unflatten(model)
+	}
+	return model
+}
+
+func mayHoldLinks(model *frame) bool {
+	for _, member := range model.scope.names {
+		if member.kind == linkKind || member.kind == modelKind && !member.scope.merged {
+			return true
+		}
+	}
+	return model.scope.skipped || model.scope.failed
+}
+
+func (l *loading) readLink(f, model *frame) *Link {
+	link := &Link{
+		Name:        f.name,
+		Pose:        l.poseIn(f, model),
+		Gravity:     f.r.Bool("gravity", true),
+		Kinematic:   f.r.Bool("kinematic", false),
+		SelfCollide: f.r.Bool("self_collide", false),
+		Collisions:  readParts(f, "collision", func(r *xmlfile.Reader, name string) *Collision { return l.readCollision(f, r, name) }),
+		Visuals:     readParts(f, "visual", func(r *xmlfile.Reader, name string) *Visual { return l.readVisual(f, r, name) }),
+		Lights:      readParts(f, "light", func(r *xmlfile.Reader, name string) *Light { return readLight(r, name, l.partPose(f, r)) }),
+		Sensors:     l.readSensors(f),
+		Element:     f.r.Element(),
+	}
+	link.Inertial = readInertial(f.r, link.Collisions)
+	if !model.scope.static && !link.Kinematic && !canMoveAlone(link.Inertial) {
+		l.massless = append(l.massless, f)
+	}
+	return link
+}
+
+func (l *loading) readCollision(link *frame, r *xmlfile.Reader, name string) *Collision {
+	return &Collision{
+		Name:     name,
+		Pose:     l.partPose(link, r),
+		Geometry: l.readGeometry(r),
+		Surface:  l.readSurface(link, r.Child("surface")),
+		Element:  r.Element(),
+	}
+}
+
+func (l *loading) readVisual(link *frame, r *xmlfile.Reader, name string) *Visual {
+	return &Visual{
+		Name:            name,
+		Pose:            l.partPose(link, r),
+		Geometry:        l.readGeometry(r),
+		Material:        readMaterial(r.Child("material")),
+		Transparency:    readClamped(r, "transparency", 0, 0, 1),
+		CastShadows:     r.Bool("cast_shadows", true),
+		VisibilityFlags: readMask(r, "visibility_flags", math.MaxUint32),
+		Plugins:         readPlugins(r),
+		Element:         r.Element(),
+	}
+}

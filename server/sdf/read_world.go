@@ -1,0 +1,91 @@
+package sdf
+
+import (
+	"math"
+	"time"
+
+	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/xmlfile"
+)
+
+func (l *loading) readWorld(f *frame) *World {
+	r := f.r
+	name := readName(r, f.version)
+	profile := defaultProfile(r.About(name))
+	gravity := spatial.V(0, 0, -9.8)
+	if f.version < gravityInWorld {
+		gravity = profile.Vec3("gravity", gravity)
+	}
+	return &World{
+		Name:     name,
+		Gravity:  r.Vec3("gravity", gravity),
+		Physics:  readPhysics(profile),
+		Scene:    readScene(r.Child("scene")),
+		Policies: readPolicies(r.Child("gz:policies")),
+		Models:   l.readModels(f),
+		Lights:   l.readWorldLights(f),
+		Joints:   l.readJoints(f),
+		Plugins:  f.scope.plugins,
+		GUI:      r.Element().Child("gui"),
+		Element:  r.Element(),
+	}
+}
+
+// defaultProfile returns the first <physics> that is marked default, or else the first.
+func defaultProfile(world *xmlfile.Reader) *xmlfile.Reader {
+	for i, profile := range world.Children("physics") {
+		if !profile.BoolAttr("default", false) {
+			continue
+		}
+		if i > 0 {
+			profile.Report(profile.Element().Place().Notef("this <physics> is used, as it is the default; Gazebo 9 would use the first"))
+		}
+		return profile
+	}
+	return world.Child("physics")
+}
+
+func readPhysics(r *xmlfile.Reader) Physics {
+	const shortest, longest = 1e-9, 3600 // seconds
+	step := readWithin(r, "max_step_size", 0.001, shortest, longest)
+	return Physics{
+		StepSize:       time.Duration(math.Round(step * float64(time.Second))),
+		RealTimeFactor: max(0, r.Float("real_time_factor", 1)),
+	}
+}
+
+func readPolicies(r *xmlfile.Reader) Policies {
+	return Policies{
+		IncludeServerConfigPlugins: r.Bool("include_server_config_plugins", true),
+		IncludeGUIDefaultPlugins:   r.Bool("include_gui_default_plugins", true),
+	}
+}
+
+func readScene(r *xmlfile.Reader) Scene {
+	return Scene{
+		Ambient:    ReadColor(r, "ambient", Color{0.4, 0.4, 0.4, 1}),
+		Background: ReadColor(r, "background", Color{0.7, 0.7, 0.7, 1}),
+		Shadows:    r.Bool("shadows", true),
+		Grid:       r.Bool("grid", true),
+		Sky:        r.Has("sky"),
+		Fog:        readFog(r.Child("fog")),
+		Element:    r.Element(),
+	}
+}
+
+func readFog(r *xmlfile.Reader) Fog {
+	fog := Fog{
+		Type:    FogType(r.String("type", string(NoFog))),
+		Color:   ReadColor(r, "color", Color{1, 1, 1, 1}),
+		Start:   readNonNegative(r, "start", 1),
+		End:     readNonNegative(r, "end", 100),
+		Density: readNonNegative(r, "density", 1),
+	}
+	switch fog.Type {
+	case NoFog, ConstantFog, LinearFog, QuadraticFog:
+	default:
+		r.Report(r.Place("type").Warningf("<fog> is not loaded: its <type> is %q, expected none, constant, linear or quadratic", fog.Type))
+		fog.Type = NoFog
+	}
+	return fog
+}

@@ -1,0 +1,49 @@
+# `make help` lists the targets.
+
+# Every build and test uses the same tags, so that they share Go's build cache.
+TAGS := migrated_fynedo
+BINARY := build/pergola
+
+ifeq ($(shell id -u),0)
+PREFIX ?= /usr/local
+else
+PREFIX ?= $(HOME)/.local
+endif
+
+ifeq ($(DISPLAY)$(filter Darwin,$(shell uname -s)),)
+ARGS ?= sim -s -r --iterations 3000 --dump-poses - demo
+else
+ARGS ?= demo
+endif
+
+export CGO_ENABLED := 1
+
+.PHONY: build run test lint install uninstall clean help
+
+build: ## Build build/pergola, first installing any system packages that it needs
+	@packaging/setup.sh build
+	go build -tags $(TAGS) -o $(BINARY) ./cmd/pergola
+
+run: build ## Open the demo world; with no display, simulate it and print where things end up
+	$(BINARY) $(ARGS)
+
+test: ## Run all the tests; those of the window start their own Xvfb
+	@packaging/setup.sh test
+	packaging/test.sh
+	go test -tags $(TAGS) ./...
+
+lint: ## Run gofmt, go vet and golangci-lint
+	@packaging/setup.sh build
+	.ci/lint $(TAGS)
+
+install: build ## Install the program, its icon and a desktop entry under PREFIX
+	@packaging/install.sh install "$(DESTDIR)" "$(PREFIX)" $(BINARY)
+
+uninstall: ## Remove what install put under PREFIX
+	@packaging/install.sh uninstall "$(DESTDIR)" "$(PREFIX)"
+
+clean: ## Remove the build folder
+	rm -rf build
+
+help: ## Show this list
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

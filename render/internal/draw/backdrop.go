@@ -1,0 +1,96 @@
+package draw
+
+import (
+	"github.com/g3n/engine/geometry"
+	"github.com/g3n/engine/gls"
+	"github.com/g3n/engine/material"
+	"github.com/g3n/engine/math32"
+
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+// gridCells is how many one-metre cells the grid reaches to each side of the origin.
+const gridCells = 10
+
+// backdrop is a geometry that belongs to no entity, and that hides nothing.
+type backdrop struct {
+	geometry *geometry.Geometry
+	material *material.Material
+}
+
+func newBackdrop(positions math32.ArrayF32, indices math32.ArrayU32) backdrop {
+	b := backdrop{geometry.NewGeometry(), material.NewMaterial()}
+	b.geometry.SetIndices(indices)
+	b.geometry.AddVBO(gls.NewVBO(positions).AddAttrib(gls.VertexPosition))
+	b.material.SetSide(material.SideDouble)
+	b.material.SetDepthFunc(gls.GEQUAL)
+	b.material.SetDepthMask(false)
+	return b
+}
+
+func (b backdrop) draw(state *gls.GLS) {
+	b.material.RenderSetup(state)
+	b.geometry.RenderSetup(state)
+	state.BlendFunc(gls.ONE, gls.ONE_MINUS_SRC_ALPHA)
+	state.DrawElements(gls.TRIANGLES, int32(len(b.geometry.Indices())), gls.UNSIGNED_INT, 0)
+	state.DepthMask(true) // Or the next clearing would leave the depth as it is.
+}
+
+func newSky() backdrop {
+	sky := newBackdrop(math32.ArrayF32{-1, -1, 1, 3, -1, 1, -1, 3, 1}, math32.ArrayU32{0, 1, 2})
+	sky.material.SetBlending(material.BlendNone)
+	return sky
+}
+
+func (r *Renderer) drawSky(camera *Camera) error {
+	if err := r.programs.use(variant{name: "sky"}); err != nil {
+		return err
+	}
+	width, height := float64(camera.Width), float64(camera.Height)
+	_, centre := camera.Ray(width/2, height/2)
+	_, right := camera.Ray(width, height/2)
+	_, top := camera.Ray(width/2, 0)
+	r.programs.setMatrix3("Rays", spatial.Mat3{X: right.Sub(centre), Y: top.Sub(centre), Z: centre}.Transposed())
+	farDepth := -1.0
+	if r.lens.zeroToOne {
+		farDepth = 0
+	}
+	r.programs.setFloat("FarDepth", farDepth)
+	r.sky.draw(r.context.GLS)
+	return nil
+}
+
+// newGrid lays out the strips that grid_vertex.glsl widens, a piece for each cell.
+func newGrid() backdrop {
+	var positions, normals math32.ArrayF32
+	var indices math32.ArrayU32
+	for _, across := range [...]math32.Vector2{{X: 1}, {Y: 1}} {
+		for line := float32(-gridCells); line <= gridCells; line++ {
+			for along := float32(-gridCells); along <= gridCells; along++ {
+				x, y := across.X*line+across.Y*along, across.Y*line+across.X*along
+				if next := uint32(len(positions) / 3); along > -gridCells {
+					indices.Append(next-2, next-1, next, next, next-1, next+1)
+				}
+				positions.Append(x, y, -1, x, y, 1)
+				normals.Append(across.X, across.Y, 0, across.X, across.Y, 0)
+			}
+		}
+	}
+	grid := newBackdrop(positions, indices)
+	grid.geometry.AddVBO(gls.NewVBO(normals).AddAttrib(gls.VertexNormal))
+	grid.material.SetPolygonOffset(1, 1)
+	return grid
+}
+
+func (r *Renderer) drawGrid(camera *Camera, v *view) error {
+	if err := r.programs.use(variant{name: "grid"}); err != nil {
+		return err
+	}
+	r.programs.setView(v)
+	toEye, w := camera.toEye()
+	r.programs.setQuad("ToEye", toEye, w)
+	pixel := camera.pixelSize()
+	r.programs.setPair("PixelSize", pixel.fixed, pixel.perMetre)
+	r.grid.draw(r.context.GLS)
+	return nil
+}

@@ -1,0 +1,113 @@
+// Package draw makes pictures of a scene. It adds to g3n the passes that g3n
+// lacks: instancing, shadows, Gazebo's light model, depth, a sky and a grid.
+package draw
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/g3n/engine/camera"
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/pergola-sim/pergola/render/internal/glctx"
+	"github.com/pergola-sim/pergola/render/internal/scene"
+)
+
+// Renderer owns an OpenGL context. All its methods belong to the locked thread that made it.
+type Renderer struct {
+	context  *glctx.Context
+	programs *programs
+	batcher  *batcher
+	lens     lens
+
+	sun         sunShadow
+	lamps       lamps
+	lampShadows lampShadows
+	sky, grid   backdrop
+
+	framebuffers             framebuffers
+	largestSide, mostSamples int32
+}
+
+// New opens a context on the calling thread, as glctx.Open does. The renderer
+// keeps the memory for pictures of up to the given number of sizes.
+func New(ctx context.Context, uiThread func(func()), sizes int) (*Renderer, error) {
+	glContext, err := glctx.Open(ctx, uiThread)
+	if err != nil {
+		return nil, err
+	}
+	programs, err := newPrograms(glContext.GLS)
+	if err != nil {
+		glContext.Close()
+		return nil, err
+	}
+	r := &Renderer{
+		context:  glContext,
+		programs: programs,
+		batcher:  newBatcher(glContext.GLS),
+		lens:     lens{camera: camera.New(1), zeroToOne: glContext.Supports("GL_ARB_clip_control")},
+		lamps:    lamps{block: new(lampBlock), buffer: glContext.GLS.GenBuffer()},
+		sky:      newSky(),
+		grid:     newGrid(),
+	}
+	r.framebuffers.room = 3 * sizes
+	r.largestSide, r.mostSamples = limit(gl.MAX_RENDERBUFFER_SIZE), limit(gl.MAX_SAMPLES)
+	gl.Enable(gl.FRAMEBUFFER_SRGB)
+	return r, nil
+}
+
+func limit(name uint32) (value int32) {
+	gl.GetIntegerv(name, &value)
+	return value
+}
+
+// Close destroys the context, and with it all that was drawn with it.
+func (r *Renderer) Close() { r.context.Close() }
+
+// Check says why a camera's pictures cannot be drawn, if they cannot. Call it
+// before taking memory for one.
+func (r *Renderer) Check(camera Camera) error { return camera.check(int(r.largestSide)) }
+
+// guard runs the passes of a picture, and returns what went wrong in any way.
+func (r *Renderer) guard(camera *Camera, passes func() error) (err error) {
+	if err := r.Check(*camera); err != nil {
+		return err
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the renderer failed: %v", cause)
+		}
+		if recorded := r.context.Err(); err == nil {
+			err = recorded
+		}
+	}()
+	return passes()
+}
+
+// beginPicture clears the depth of the framebuffer in use, for a reversed view.
+func (r *Renderer) beginPicture() {
+	if r.lens.zeroToOne {
+		gl.ClipControl(gl.LOWER_LEFT, gl.ZERO_TO_ONE)
+	}
+	gl.ClearDepth(0)
+	gl.Clear(gl.DEPTH_BUFFER_BIT)
+}
+
+// beginShadow clears a layer of a shadow map, for drawCasters.
+func (r *Renderer) beginShadow(depths *shadowMap, layer int32) error {
+	if r.lens.zeroToOne {
+		gl.ClipControl(gl.LOWER_LEFT, gl.NEGATIVE_ONE_TO_ONE)
+	}
+	if err := depths.begin(layer); err != nil {
+		return err
+	}
+	return r.programs.use(variant{name: "depth"})
+}
+
+func (r *Renderer) drawCasters(visuals []*scene.Visual, v *view, now casting) {
+	// The filter blurs an outline over three texels, which hides coarser facets.
+	v.tolerance = v.tolerance.times(2)
+	r.programs.setView(v)
+	r.batcher.gather(visuals, v, now.includes)
+	r.batcher.drawDepth(gl.LEQUAL)
+}

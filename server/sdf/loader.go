@@ -87,6 +87,7 @@ func (l *loading) document(file *source) *Document {
 	r := l.newReader(content)
 	world := newWorld(r, file.version)
 	if content.Name() == "world" {
+		r.About(attr(content, "name"))
 		l.declareMembers(world)
 		document.World = l.readWorld(world)
 	} else {

@@ -10,14 +10,13 @@ import (
 
 func (l *loading) readWorld(f *frame) *World {
 	r := f.r
-	name := readName(r, f.version)
-	profile := defaultProfile(r.About(name))
+	profile := defaultProfile(r)
 	gravity := spatial.V(0, 0, -9.8)
 	if f.version < gravityInWorld {
 		gravity = profile.Vec3("gravity", gravity)
 	}
 	return &World{
-		Name:     name,
+		Name:     readName(r, f.version),
 		Gravity:  r.Vec3("gravity", gravity),
 		Physics:  readPhysics(profile),
 		Scene:    readScene(r.Child("scene")),

@@ -23,7 +23,8 @@ type masker struct {
 }
 
 func mask(text, file string) (*masked, error) {
-	m := masker{masked: masked{file: file, text: make([]byte, 0, len(text))}, rest: text, line: 1}
+	m := masker{rest: text, line: 1}
+	m.masked = masked{file: file, text: make([]byte, 0, len(text)), tags: make([]startTag, 0, strings.Count(text, "</")+strings.Count(text, "/>"))}
 	for m.rest != "" {
 		if err := m.token(); err != nil {
 			return nil, err

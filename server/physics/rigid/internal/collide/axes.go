@@ -14,8 +14,8 @@ func (best *axis) try(a, b *solid, normal vec) {
 	}
 }
 
-// bestAxis returns the best of the cheap axes: the normals of flat faces and the line
-// between the centres. For two boxes it adds the common normals of their edges, which
+// bestAxis returns the best of the cheap axes: the normals of flat faces and the way
+// from A to B's centre. For two boxes it adds the common normals of their edges, which
 // makes it the complete separating-axis test.
 func bestAxis(a, b *solid) axis {
 	between := b.centre.Sub(a.centre)
@@ -35,6 +35,9 @@ func bestAxis(a, b *solid) axis {
 	}
 	if a.kind != box || b.kind != box {
 		line, _ := direction(between, vec{Z: 1})
+		if a.kind != ellipsoid {
+			line, _ = a.distanceTo(b.centre)
+		}
 		best.try(a, b, line)
 		return best
 	}

@@ -112,10 +112,10 @@ func (q *query) clip(flat, other *face, normal vec, flipped bool, slack float64)
 		normal = normal.Neg()
 	}
 	if other.outline == disc {
-		other.aim(flat.normal.Neg(), otherPhase)
+		other.aim(flat.normal.Neg(), rimTolerance*q.size, otherPhase)
 	}
 	if flat.outline == disc && other.flat() {
-		flat.aim(other.normal.Neg(), flatPhase)
+		flat.aim(other.normal.Neg(), rimTolerance*q.size, flatPhase)
 	}
 	q.patch.count = 0
 	down := projection{flat, normal, 1 / normal.Dot(flat.normal), slack, feature, &q.patch}

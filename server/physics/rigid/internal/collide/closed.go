@@ -11,7 +11,7 @@ func (q *query) onPlane() {
 	}
 	var ground face
 	q.a.flatFace(normal, &ground)
-	q.finish(normal, q.clipToFace(&ground, false, 0))
+	q.standOn(&ground, false, 0)
 }
 
 // onSphere collides a sphere with anything but an ellipsoid.
@@ -42,7 +42,7 @@ func (q *query) capsules() {
 	default:
 		normal = a.axes[0]
 	}
-	q.around(coreWitness(a, b, normal, onA, distance))
+	q.around(coreWitness(a, b, normal, onB, distance))
 }
 
 // distanceTo returns the distance from the surface to a point, negative inside, and

@@ -29,6 +29,7 @@ type facet struct {
 // polytope can make the answer less sharp but never wrong.
 func (q *query) penetrate(s *simplex, best axis) witness {
 	h, tolerance := &q.hull, float64(depthTolerance*q.size)
+	coplanar := float64(roundOff * (q.a.reach + q.b.reach))
 	q.inflate(s)
 	h.start(&s.vertices)
 	for h.facetCount > 0 {
@@ -37,12 +38,12 @@ func (q *query) penetrate(s *simplex, best axis) witness {
 		if gap := -next.at.Dot(f.normal); gap > best.separation {
 			best = axis{f.normal, gap}
 		}
-		if -best.separation-f.offset <= tolerance || !h.grow(next, tolerance*1e-3) {
+		if -best.separation-f.offset <= tolerance || !h.grow(next, coplanar) {
 			break
 		}
 	}
-	onA := h.pointOfA(best.normal.Scale(-best.separation), q.a.support(best.normal))
-	return coreWitness(q.a, q.b, best.normal, onA, best.separation)
+	onB := h.pointOfB(best.normal.Scale(-best.separation), q.b.support(best.normal.Neg()))
+	return coreWitness(q.a, q.b, best.normal, onB, best.separation)
 }
 
 // inflate makes a tetrahedron of the simplex on which GJK ended.
@@ -144,15 +145,15 @@ func toggleEdge(edges [][2]uint8, from, to uint8) [][2]uint8 {
 	return append(edges, [2]uint8{from, to})
 }
 
-// pointOfA returns the point of A behind the polytope's point nearest a target.
-func (h *polytope) pointOfA(target, ifEmpty vec) vec {
-	best := simplex{nearest: vertex{onA: ifEmpty}}
+// pointOfB returns the point of B behind the polytope's point nearest a target.
+func (h *polytope) pointOfB(target, ifEmpty vec) vec {
+	best := simplex{nearest: vertex{onB: ifEmpty}}
 	for i := range h.facetCount {
 		var corners [3]vertex
 		for j, index := range h.facets[i].corners {
-			corners[j] = vertex{h.vertices[index].at.Sub(target), h.vertices[index].onA}
+			corners[j] = vertex{h.vertices[index].at.Sub(target), h.vertices[index].onB}
 		}
 		best.keepNearer(nearestOnTriangle(corners[0], corners[1], corners[2]))
 	}
-	return best.nearest.onA
+	return best.nearest.onB
 }

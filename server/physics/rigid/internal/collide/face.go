@@ -24,6 +24,9 @@ type face struct {
 
 func (f *face) flat() bool { return f.outline >= rectangle }
 
+// faceBias moves the border between two faces of a box off 45°, at which boxes often lie.
+var faceBias = vec{X: 1, Y: 1.01, Z: 1.02}
+
 // flatFace finds the flat face that looks most nearly in a unit direction, and
 // returns the cosine between the two. It is at most zero if there is no such face.
 func (s *solid) flatFace(direction vec, f *face) float64 {
@@ -33,7 +36,7 @@ func (s *solid) flatFace(direction vec, f *face) float64 {
 		*f = face{outline: unbounded, centre: s.centre, normal: s.axes[2], u: s.axes[0], v: s.axes[1]}
 		return f.normal.Dot(direction)
 	case box:
-		f.outline, i = rectangle, largestAxis(absolute(s.toLocal(direction)))
+		f.outline, i = rectangle, largestAxis(absolute(s.toLocal(direction)).Mul(faceBias))
 	case cylinder, cone:
 		f.outline = disc
 	default:
@@ -56,7 +59,7 @@ func (s *solid) supportFace(direction vec, f *face) {
 	if cosine := s.flatFace(direction, f); s.kind == box || cosine > capCosine {
 		return
 	}
-	if ridge, ok := s.ridge(direction); ok {
+	if ridge, ok := s.ridge(direction); ok && (s.kind != capsule || math.Abs(ridge.along.Dot(direction)) < capCosine) {
 		f.outline, f.centre, f.u, f.halfU = line, ridge.centre, ridge.along, ridge.half
 	} else {
 		f.outline, f.centre = dot, s.support(direction)
@@ -121,14 +124,14 @@ type phase struct{ cos, sin float64 }
 
 // aim turns a disc's axes so that one of them points to where its rim reaches
 // farthest in a direction. It keeps the last phase for as long as that will do.
-func (f *face) aim(direction vec, p *phase) {
+func (f *face) aim(direction vec, tolerance float64, p *phase) {
 	if *p == (phase{}) {
 		p.cos = 1
 	}
 	x, y := direction.Dot(f.u), direction.Dot(f.v)
 	tilt := hypot(x, y)
 	reached := larger(math.Abs(float64(x*p.cos)+float64(y*p.sin)), math.Abs(float64(y*p.cos)-float64(x*p.sin)))
-	if tilt > rimTilt || tilt-reached > rimTolerance {
+	if tilt > rimTilt || (tilt-reached)*f.halfU > tolerance {
 		*p = phase{x / tilt, y / tilt}
 	}
 	f.u, f.v = f.u.Scale(p.cos).AddScaled(f.v, p.sin), f.v.Scale(p.cos).AddScaled(f.u, -p.sin)

@@ -9,12 +9,12 @@ import "math"
 
 const maxGJKSteps = 48
 
-// vertex is a point of the difference, and the point of A that it came from.
-type vertex struct{ at, onA vec }
+// vertex is a point of the difference, and the point of B that it came from.
+type vertex struct{ at, onB vec }
 
 func (q *query) vertex(direction vec) vertex {
-	onA := q.a.support(direction)
-	return vertex{onA.Sub(q.b.support(direction.Neg())), onA}
+	onB := q.b.support(direction.Neg())
+	return vertex{q.a.support(direction).Sub(onB), onB}
 }
 
 // simplex holds up to four vertices, and the point between them nearest the origin.
@@ -51,7 +51,7 @@ func (q *query) search(start vec) witness {
 	if best.separation <= 0 {
 		return q.penetrate(&s, best)
 	}
-	return coreWitness(q.a, q.b, best.normal, s.nearest.onA, best.separation)
+	return coreWitness(q.a, q.b, best.normal, s.nearest.onB, best.separation)
 }
 
 // with adds a vertex, and keeps only those that the new nearest point needs.
@@ -80,7 +80,7 @@ func nearestOnEdge(a, b vertex) simplex {
 	case t >= 1:
 		return simplex{[4]vertex{b}, 1, b}
 	case t > 0:
-		return simplex{[4]vertex{a, b}, 2, vertex{a.at.AddScaled(edge, t), a.onA.AddScaled(b.onA.Sub(a.onA), t)}}
+		return simplex{[4]vertex{a, b}, 2, vertex{a.at.AddScaled(edge, t), a.onB.AddScaled(b.onB.Sub(a.onB), t)}}
 	default:
 		return simplex{[4]vertex{a}, 1, a}
 	}
@@ -116,19 +116,18 @@ func nearestOnTriangle(a, b, c vertex) simplex {
 		return best
 	}
 	total := weights[0] + weights[1] + weights[2]
-	onA := a.onA.AddScaled(b.onA.Sub(a.onA), weights[1]/total).AddScaled(c.onA.Sub(a.onA), weights[2]/total)
-	return simplex{corners, 3, vertex{normal.Scale(normal.Dot(a.at) / squared(normal)), onA}}
+	onB := a.onB.AddScaled(b.onB.Sub(a.onB), weights[1]/total).AddScaled(c.onB.Sub(a.onB), weights[2]/total)
+	return simplex{corners, 3, vertex{normal.Scale(normal.Dot(a.at) / squared(normal)), onB}}
 }
 
 func nearestOnTetrahedron(a, b, c, d vertex) simplex {
-	const flat = 1e-12
 	corners := [4]vertex{a, b, c, d}
 	var best simplex
 	for i, apex := range corners {
 		p, q, r := corners[(i+1)%4], corners[(i+2)%4], corners[(i+3)%4]
 		normal, toApex := triangleNormal(p.at, q.at, r.at).Normalized(), apex.at.Sub(p.at)
 		height := normal.Dot(toApex)
-		if math.Abs(height) <= flat*toApex.Length() || height*normal.Dot(p.at) > 0 {
+		if math.Abs(height) <= roundOff*toApex.Length() || height*normal.Dot(p.at) > 0 {
 			best.keepNearer(nearestOnTriangle(p, q, r))
 		}
 	}

@@ -2,6 +2,7 @@ package collide
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -20,6 +21,15 @@ type Manifold struct {
 	SharedFriction bool
 }
 
+// separation returns that of the deepest point, or infinity if there is none.
+func (m *Manifold) separation() float64 {
+	least := math.Inf(1)
+	for i := range m.Count {
+		least = smaller(least, m.Points[i].Separation)
+	}
+	return least
+}
+
 // Point is a point of a manifold.
 type Point struct {
 	// Position is in the world, midway between the two surfaces.
@@ -36,10 +46,11 @@ type witness struct {
 	separation       float64
 }
 
-// coreWitness makes a witness from a point of a's core and the gap between the cores.
-func coreWitness(a, b *solid, normal, onA vec, gap float64) witness {
+// coreWitness makes a witness from a point of b's core and the gap between the cores.
+// B is the smaller shape, on which an error in the normal moves the point least.
+func coreWitness(a, b *solid, normal, onB vec, gap float64) witness {
 	gap -= a.skin + b.skin
-	return witness{normal, onA.AddScaled(normal, a.skin+float64(gap/2)), gap}
+	return witness{normal, onB.AddScaled(normal, -b.skin-float64(gap/2)), gap}
 }
 
 // patch gathers the candidates for a manifold. Clipping gives at most 16.
@@ -86,50 +97,67 @@ func (p *patch) dropBeyond(margin float64) {
 	p.count = kept
 }
 
-// reduce keeps the deepest point and the three that span the most area with it. The
-// points of the last manifold win close contests, or a resting body would rock
-// between equally good choices.
-func (p *patch) reduce(normal vec, last *Manifold, depthBonus float64) {
-	const spreadBonus = 1.25
-	points := p.points[:p.count]
-	var known uint32
-	for i := range points {
-		for _, old := range last.Points[:last.Count] {
-			if old.Feature == points[i].Feature {
+// reduce keeps four points: the deepest and those that span the most area with it.
+// The last manifold's points stay while they are nearly as good, or a resting body
+// would rock between equal choices.
+func (p *patch) reduce(normal vec, last *Manifold, depthSlack float64) {
+	const keepArea = 0.8
+	var known selection
+	for i := range p.count {
+		for j := range last.Count {
+			if last.Points[j].Feature == p.points[i].Feature {
 				known |= 1 << i
 			}
 		}
 	}
-	var corners [MaxPoints]vec
-	var chosen uint32
-	for round := range MaxPoints {
-		best, bestScore := 0, math.Inf(-1)
-		for i := range points {
-			score, bonus := -points[i].Separation, depthBonus
-			if round > 0 {
-				score = spread(corners[:round], points[i].Position, normal)
-				bonus = float64(math.Abs(score) * (spreadBonus - 1))
-			}
-			if known&(1<<i) != 0 {
-				score += bonus
-			}
-			if chosen&(1<<i) == 0 && score > bestScore {
-				best, bestScore = i, score
-			}
+	chosen, area, depth := p.choose(1<<p.count-1, normal)
+	if bits.OnesCount32(uint32(known)) == MaxPoints && known != chosen {
+		if _, oldArea, oldDepth := p.choose(known, normal); oldArea >= keepArea*area && oldDepth >= depth-depthSlack {
+			chosen = known
 		}
-		chosen |= 1 << best
-		corners[round] = points[best].Position
 	}
+	count := p.count
 	p.count = 0
-	for i := range points {
-		if chosen&(1<<i) != 0 {
-			p.points[p.count] = points[i]
+	for i := range count {
+		if chosen.has(i) {
+			p.points[p.count] = p.points[i]
 			p.count++
 		}
 	}
 }
 
+// selection has a bit for each point of a patch.
+type selection uint32
+
+func (s selection) has(i int) bool { return s&(1<<i) != 0 }
+
+// choose picks four of some points greedily. It returns twice the area that they span,
+// and the depth of the first.
+func (p *patch) choose(from selection, normal vec) (chosen selection, area, depth float64) {
+	var corners [MaxPoints]vec
+	var scores [MaxPoints]float64
+	for round := range MaxPoints {
+		best := -1
+		for i := range p.count {
+			if !(from &^ chosen).has(i) {
+				continue
+			}
+			score := -p.points[i].Separation
+			if round > 0 {
+				score = spread(corners[:round], p.points[i].Position, normal)
+			}
+			if best < 0 || score > scores[round] {
+				best, scores[round] = i, score
+			}
+		}
+		chosen |= 1 << best
+		corners[round] = p.points[best].Position
+	}
+	return chosen, scores[2] + scores[3], scores[0]
+}
+
 // spread returns how much length or area a point adds to one, two or three corners.
+// A length is squared and an area doubled.
 func spread(corners []vec, point, normal vec) float64 {
 	if len(corners) == 1 {
 		return squared(point.Sub(corners[0]))
@@ -141,5 +169,5 @@ func spread(corners []vec, point, normal vec) float64 {
 	}
 	c := corners[2].Sub(point)
 	bc, ca := b.Cross(c).Dot(normal), c.Cross(a).Dot(normal)
-	return math.Abs(ab) + math.Abs(bc) + math.Abs(ca) - math.Abs(ab+bc+ca)
+	return float64((math.Abs(ab) + math.Abs(bc) + math.Abs(ca) - math.Abs(ab+bc+ca)) / 2)
 }

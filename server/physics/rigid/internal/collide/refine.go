@@ -51,8 +51,9 @@ func (q *query) refine(guess vec, floor float64) (witness, bool) {
 // says that there is no optimum here.
 type newtonStep struct {
 	onA, onB, next vec
-	// within says that the points lie between the ends of their ridges.
-	within bool
+	// overrun is how far the points would have to slide past the ends of their ridges
+	// to face each other. If they need not, a normal that has settled is an optimum.
+	overrun float64
 }
 
 func (q *query) converge(mode ridges, n vec) (witness, bool) {
@@ -73,7 +74,13 @@ func (q *query) converge(mode ridges, n vec) (witness, bool) {
 			break
 		}
 		if squared(step.next.Sub(n)) < normalTolerance*normalTolerance {
-			return coreWitness(q.a, q.b, n, step.onA, step.onB.Sub(step.onA).Dot(n)), step.within
+			if step.overrun > depthTolerance*q.size {
+				break
+			}
+			// On a nearly flat surface a tiny turn still moves the point far.
+			if between := step.onB.Sub(step.onA); flatten(between, n).Length() <= clipSlack*q.size {
+				return coreWitness(q.a, q.b, n, step.onB, between.Dot(n)), true
+			}
 		}
 		n = step.next
 	}
@@ -99,7 +106,7 @@ func stepSmooth(a, b *solid, n vec) newtonStep {
 	if length := turn.Length(); length > maxNewtonTurn {
 		turn = turn.Scale(maxNewtonTurn / length)
 	}
-	return newtonStep{onA, onB, n.Add(turn).Normalized(), aligned(between, n, a, b)}
+	return newtonStep{onA, onB, n.Add(turn).Normalized(), 0}
 }
 
 // stepRidge turns n about a ridge of a.
@@ -119,7 +126,7 @@ func turnAbout(a, b *solid, axis, n, onA, onB vec) newtonStep {
 		return newtonStep{}
 	}
 	turn := clamp(between.Dot(across)/radius, maxNewtonTurn)
-	return newtonStep{onA, onB, n.AddScaled(across, turn).Normalized(), aligned(between, n, a, b)}
+	return newtonStep{onA, onB, n.AddScaled(across, turn).Normalized(), math.Abs(between.Dot(axis))}
 }
 
 // stepRidges takes n to the common normal of two ridges, or turns it about both if
@@ -136,12 +143,5 @@ func stepRidges(a, b *solid, n vec) newtonStep {
 	if math.Abs(cosine) < nearFace {
 		return newtonStep{}
 	}
-	return newtonStep{onA, onB, common.Scale(math.Copysign(1, cosine)), aligned(onB.Sub(onA), n, a, b)}
-}
-
-// aligned reports whether two support points face each other along n. That is the
-// proof of a local optimum, however n was found.
-func aligned(between, n vec, a, b *solid) bool {
-	slack := float64(clipSlack*smaller(a.thickness, b.thickness)) + float64(2*normalTolerance*math.Abs(between.Dot(n)))
-	return squared(flatten(between, n)) <= slack*slack
+	return newtonStep{onA, onB, common.Scale(math.Copysign(1, cosine)), flatten(onB.Sub(onA), common).Length()}
 }

@@ -28,9 +28,8 @@ func (s *Space) smoothSeam(fixed ID, flipped bool, scratch *Scratch) {
 	if !s.flushAt(beyond, f.normal, width*(seamStep/seamWidth), fixed, scratch) {
 		return
 	}
-	_, _, normal := q.sides(f.normal, flipped)
 	axis := q.cache.axis
-	q.finish(normal, q.clipToFace(&f, flipped, width))
+	q.standOn(&f, flipped, width)
 	q.cache.axis, q.cache.anchors.drift = axis, 0
 }
 

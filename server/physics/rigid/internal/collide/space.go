@@ -1,6 +1,7 @@
 package collide
 
 import (
+	"math"
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -80,8 +81,12 @@ func (s *Space) Remove(id ID) {
 }
 
 // Move gives a shape a new pose. It will be paired with every shape that is nearer
-// than the sum of their two margins.
+// than the sum of their two margins. A pose or margin that is not finite would spoil
+// the tree for every other shape, so the shape then stays where it was.
 func (s *Space) Move(id ID, pose spatial.Pose, margin float64) {
+	if !pose.IsFinite() || !(margin <= math.MaxFloat64) {
+		return
+	}
 	c := &s.colliders[id]
 	c.place(pose)
 	c.rotation = pose.Rotation

@@ -101,11 +101,7 @@ func (w *sweep) look(q *query, t float64) (normal vec, gap float64) {
 	}
 	q.begin(a, b, math.MaxFloat64, &w.cache, &w.manifold)
 	q.run()
-	gap = math.Inf(1)
-	for _, p := range w.manifold.Points[:w.manifold.Count] {
-		gap = smaller(gap, p.Separation)
-	}
-	return w.manifold.Normal.Scale(sign), gap
+	return w.manifold.Normal.Scale(sign), w.manifold.separation()
 }
 
 // interpolate moves in a straight line and turns the short way at a steady rate.

@@ -3,9 +3,10 @@ package collide
 // Lengths that are fractions of the thinner shape's thickness, so that a 1 mm
 // bead and a 1 km hull are treated alike.
 const (
-	// shallowDepth is the overlap up to which a locally best normal is trusted.
-	// Deeper in, another way out may be much shorter.
-	shallowDepth = 0.01
+	// A normal that follows from the last one is only best among its neighbours. It is
+	// trusted up to an overlap of shallowDepth, if that grew by at most sinkStep.
+	shallowDepth = 0.02
+	sinkStep     = 1e-3
 	// depthTolerance is the difference in depth that counts as none.
 	depthTolerance = 1e-6
 	// clipSlack widens a face, so that equal faces meet at their corners and not
@@ -15,6 +16,11 @@ const (
 	mergeDistance = 2e-3
 	// keepDepth is how much shallower than a rival last step's deepest point may be.
 	keepDepth = 2e-5
+	// overhangDepth is how much lower than over a face a shape may hang beside it.
+	overhangDepth = 2e-4
+	// rimTolerance is how much lower a disc's rim may dip between its four points before
+	// they move round. Without it they would follow round-off on a level disc.
+	rimTolerance = 1e-5
 	// ridgeOffset is how far apart sideways two straight lines may lie and still touch.
 	ridgeOffset = 0.02
 	// flatDrift and curvedDrift are how far shapes may move against each other before
@@ -28,6 +34,8 @@ const (
 const (
 	// flatTilt is how far the true normal may lean from a face's and be replaced by it.
 	flatTilt = 1e-3
+	// rimTilt is the lean from which the lowest point of a disc is followed exactly.
+	rimTilt = 0.01
 	// nearFace is the cosine from which a face is worth clipping: about 0.1 rad.
 	nearFace = 0.995
 	// nearRidge is how far a straight line may rise from the contact plane and be tried.
@@ -37,17 +45,11 @@ const (
 	// normalTolerance ends Newton's method.
 	normalTolerance = 1e-7
 	// capCosine divides the directions that see a cap from those that see the side.
-	capCosine = 0.7071
+	capCosine = 0.7
 )
 
-// A disc stands on four points of its rim, one of them the lowest.
-const (
-	// rimTolerance is how much lower, in radii, the rim may dip between the points
-	// before they move round. Without it they would follow round-off on a level disc.
-	rimTolerance = 1e-5
-	// rimTilt is the lean from which the lowest point is followed exactly.
-	rimTilt = 0.01
-)
+// roundOff is the part of a length that arithmetic may have lost.
+const roundOff = 1e-10
 
 // Seams between static shapes, in metres. Both shrink for small moving shapes.
 const (

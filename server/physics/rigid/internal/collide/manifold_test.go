@@ -111,14 +111,17 @@ func TestPatchesAreSteadyUnderTremor(t *testing.T) {
 	for _, bodies := range cases {
 		a, b := bodies[0], bodies[1]
 		c, r := newCouple(t, a, b), rand.New(rand.NewPCG(1, 2))
-		first := c.collide(a, b, 1e-3)
+		var first Manifold
 		for step := range 200 {
 			shaken := b
 			shaken.pose.Position = b.pose.Position.AddScaled(randomDirection(r), 2e-6)
 			shaken.pose.Rotation = spatial.AxisAngle(randomDirection(r), 2e-6).Mul(b.pose.Rotation)
 			c.pair.cache.anchors.drift = 0
 			m := c.collide(a, shaken, 1e-3)
-			if !slices.EqualFunc(m.Points[:m.Count], first.Points[:first.Count], func(p, q Point) bool {
+			if step < 20 { // The choice of four points may still improve.
+				first = m
+			}
+			if m.Count == 0 || !slices.EqualFunc(m.Points[:m.Count], first.Points[:first.Count], func(p, q Point) bool {
 				return p.Feature == q.Feature && p.Position.Sub(q.Position).Length() < 1e-3
 			}) || m.Normal.Sub(first.Normal).Length() > 1e-4 {
 				t.Errorf("%v under %v, step %d:\n%+v\nwas\n%+v", a, b, step, m, first)

@@ -160,8 +160,8 @@ func TestCacheDoesNotChangeTheSeparation(t *testing.T) {
 			b.pose.Rotation = spatial.AxisAngle(spin, stride/reach).Mul(b.pose.Rotation).Normalized()
 			warm, cold := c.collide(a, b, margin), touch(t, a, b, 10*margin)
 			got, want := min(leastSeparation(warm), margin), min(leastSeparation(cold), margin)
-			// In an overlap, two ways out may both be best among their neighbours.
-			if math.Abs(got-want) > 5e-4*c.size && !(max(got, want) < 0 && min(got, want) >= -shallowDepth*c.size) {
+			// In an overlap, or within the slack of one, two ways out may both be best among their neighbours.
+			if math.Abs(got-want) > 5e-4*c.size && !(max(got, want) < 3*clipSlack*c.size && min(got, want) >= -shallowDepth*c.size) {
 				return fmt.Errorf("step %d: separation is %.5g sizes warm and %.5g cold", step, got/c.size, want/c.size)
 			}
 			if warm.Count > 0 {

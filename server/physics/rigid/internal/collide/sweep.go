@@ -16,7 +16,7 @@ const (
 	// sweepTurns caps the looks that turning alone can ask for.
 	sweepTurns      = 32
 	maxSweepLooks   = 96
-	sweepBisections = 24
+	sweepBisections = 48
 )
 
 // sweep is a shape on its way from one pose to another, past one obstacle at a time.

@@ -1,0 +1,145 @@
+// Package actuator holds what the systems that drive joints and links share: finding the
+// joints that a plugin names, and listening for their commands.
+package actuator
+
+import (
+	"strings"
+
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/sdf"
+	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/xmlfile"
+)
+
+// Joints are joints of one model that take the same commands, on the same axis.
+type Joints struct {
+	// Entities is never empty. Controllers measure the first.
+	Entities []ecs.Entity
+	Axis     int
+	// model and name, the first that the plugin lists, go into default topics.
+	model, name string
+}
+
+// Find looks up each <joint_name> in the model that a system is attached to. A joint
+// that cannot be driven is a warning if another can, and otherwise an error.
+func Find(setup *system.Setup, axis int) (Joints, error) {
+	store, plugin := setup.Entities, setup.Params.Element().Place()
+	names := setup.Params.Children("joint_name")
+	if !component.Model.Has(store, setup.Entity) {
+		return Joints{}, plugin.Errorf("this system drives the joints of a model").Advise("move the <plugin> into a <model>")
+	}
+	if len(names) == 0 {
+		return Joints{}, plugin.Errorf("<joint_name> is missing").Advise("name the joint to drive")
+	}
+	joints := Joints{Axis: axis, model: component.Name.Of(store, setup.Entity)}
+	var problems problem.List
+	for _, element := range names {
+		name := element.String("", "")
+		if joints.name == "" {
+			joints.name = name
+		}
+		joint, err := find(setup, name, axis, element.Element().Place())
+		if problems.Add(problem.From(err, plugin)...); err == nil {
+			joints.Entities = append(joints.Entities, joint)
+		}
+	}
+	if len(joints.Entities) == 0 {
+		return Joints{}, problems
+	}
+	for _, p := range problems {
+		p.Severity = problem.Warning
+		setup.Report(p)
+	}
+	return joints, nil
+}
+
+func find(setup *system.Setup, name string, axis int, place problem.Place) (ecs.Entity, error) {
+	store := setup.Entities
+	model := component.ScopedName(store, setup.Entity)
+	joint := component.Find(store, setup.Entity, component.Joint, name)
+	if joint == ecs.None {
+		return ecs.None, place.Errorf("the model has no joint %q", name).About(model).Advise("%s", suggest(name, jointNames(store, setup.Entity)))
+	}
+	switch kind := component.Joint.Of(store, joint).Type; {
+	case axisCount(kind) == 0:
+		return ecs.None, place.Errorf("joint %q is %s and has no axis to drive", name, kind).About(model).Advise("name a joint that moves")
+	case axis >= axisCount(kind):
+		return ecs.None, place.Errorf("joint %q is %s and has no axis %d", name, kind, axis).About(model).
+			Advise("use a <joint_index> below %d", axisCount(kind))
+	}
+	return joint, nil
+}
+
+func axisCount(kind sdf.JointType) int {
+	switch kind {
+	case sdf.Fixed, sdf.Gearbox:
+		return 0
+	case sdf.Universal, sdf.Revolute2:
+		return 2
+	case sdf.Ball:
+		return 3
+	default:
+		return 1
+	}
+}
+
+// jointNames lists the joints in and below a model, scoped from it.
+func jointNames(store *ecs.Store, model ecs.Entity) []string {
+	var names []string
+	for child := range store.Children(model) {
+		name := component.Name.Of(store, child)
+		if component.Joint.Has(store, child) {
+			names = append(names, name)
+		}
+		for _, nested := range jointNames(store, child) {
+			names = append(names, name+"::"+nested)
+		}
+	}
+	return names
+}
+
+func suggest(name string, known []string) string {
+	const mostListed = 8
+	if nearest, ok := xmlfile.Nearest(name, known); ok {
+		return `did you mean "` + nearest + `"?`
+	}
+	switch {
+	case len(known) == 0:
+		return "it has no joints at all"
+	case len(known) > mostListed:
+		known = append(known[:mostListed], "and more")
+	}
+	return "its joints are " + strings.Join(known, ", ")
+}
+
+// State returns the position and speed of the first joint, or false if it was removed.
+func (j *Joints) State(r ecs.Reader) (position, velocity float64, ok bool) {
+	state, ok := component.JointState.Get(r, j.Entities[0])
+	return state.Position[j.Axis], state.Velocity[j.Axis], ok
+}
+
+// Topic returns the default topic for one kind of command, such as "cmd_vel".
+func (j *Joints) Topic(kind string) string {
+	return "/model/" + j.model + "/joint/" + j.name + "/" + kind
+}
+
+// Index reads a parameter that counts from zero, which is also its default.
+func Index(params *xmlfile.Reader, name string) int {
+	index := params.Int(name, 0)
+	if index < 0 {
+		params.Report(params.Place(name).Errorf("<%s> is %d", name, index).Advise("count from 0"))
+	}
+	return max(index, 0)
+}
+
+// Ignore warns of each of some parameters that is there though the one that it needs is not on.
+func Ignore(params *xmlfile.Reader, needs string, names ...string) {
+	params.Skip(names...)
+	for _, name := range names {
+		if params.Has(name) {
+			params.Report(params.Place(name).Warningf("<%s> has no effect", name).Advise("remove it, or set %s to true", needs))
+		}
+	}
+}

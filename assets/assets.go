@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-//go:embed *
+//go:embed icon.png config worlds
 var files embed.FS
 
 const worldExtension = ".sdf"

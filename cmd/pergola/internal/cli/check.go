@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/server/problem"
+)
+
+func newCheckCommand(graphics Graphics) *cobra.Command {
+	var strict bool
+	var level verbosity
+	command := &cobra.Command{
+		Use:   "check [flags] FILE...",
+		Short: "Load worlds or models without stepping, and list their problems",
+		Long: "Load worlds or models as `pergola sim` would, systems included, without stepping.\n" +
+			"Each problem is printed as file:line: error: ... or file:line: warning: ...",
+		Example: `  pergola check robot.sdf
+  pergola check --strict worlds/*.sdf`,
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: completeWorlds,
+		RunE: func(command *cobra.Command, files []string) error {
+			counts := map[problem.Severity]int{}
+			show := level.printer(command.OutOrStdout())
+			for _, file := range files {
+				if command.Context().Err() != nil {
+					return failed(fmt.Errorf("interrupted before %s", file))
+				}
+				check(file, graphics, func(p problem.Problem) {
+					counts[p.Severity]++
+					show(p)
+				})
+			}
+			fmt.Fprintf(command.ErrOrStderr(), "%s checked: %s, %s\n",
+				plural(len(files), "file"), plural(counts[problem.Error], "error"), plural(counts[problem.Warning], "warning"))
+			if counts[problem.Error] > 0 || strict && counts[problem.Warning] > 0 {
+				return failed(ErrReported)
+			}
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	level.addFlag(command)
+	return command
+}
+
+func check(file string, graphics Graphics, report problem.Reporter) {
+	if file == "" {
+		report(problem.Place{}.Errorf("a file's name is empty"))
+		return
+	}
+	srv, err := server.New(server.Config{File: file, Register: graphics.RegisterRenderer, Report: report})
+	if err != nil {
+		report.All(problem.From(err, problem.Place{File: file}))
+		return
+	}
+	srv.Close()
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

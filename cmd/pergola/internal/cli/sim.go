@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/server/problem"
+)
+
+const (
+	gazeboVersion = "9"
+	// maxInitialSeconds leaves room to run in a clock of 64-bit nanoseconds.
+	maxInitialSeconds = 4e9
+)
+
+type simOptions struct {
+	graphics       Graphics
+	config         server.Config
+	serverOnly     bool
+	iterations     uint64
+	initialSeconds float64
+	guiConfig      string
+	forceVersion   string
+	dumpPoses      string
+	publish        []string
+	verbosity      verbosity
+}
+
+func newSimCommand(graphics Graphics) *cobra.Command {
+	o := &simOptions{graphics: graphics}
+	command := &cobra.Command{
+		Use:   "sim [flags] [FILE]",
+		Short: "Run a world, with the flags of `gz sim`",
+		Long: "Run a world, with the flags of `gz sim`. FILE is an SDF world or model. It is sought as given,\n" +
+			"under GZ_SIM_RESOURCE_PATH, and among the built-in examples. Ctrl-C ends the run.",
+		Example: `  pergola sim -r world.sdf
+  pergola sim -s -r --iterations 2000 --dump-poses - world.sdf
+  pergola sim -s -r --iterations 500 --publish '/model/arm/joint/elbow/cmd_vel=data: 1' arm.sdf`,
+		Version:           Version,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeWorlds,
+		PreRunE:           func(*cobra.Command, []string) error { return o.validate() },
+		RunE:              func(command *cobra.Command, args []string) error { return failed(o.run(command, args)) },
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.BoolVarP(&o.serverOnly, "server-only", "s", false, "open no window")
+	flags.BoolVarP(&o.config.Running, "run", "r", false, "start playing instead of paused")
+	flags.Float64VarP(&o.config.UpdateRate, "update-rate", "z", 0, "take `HZ` steps a second, whatever the world's real-time factor")
+	flags.Uint64Var(&o.iterations, "iterations", 0, "end after `N` steps; 0 is never")
+	flags.Uint64Var(&o.config.Seed, "seed", 0, "draw all noise from the seed `N`")
+	flags.Float64Var(&o.initialSeconds, "initial-sim-time", 0, "start the clock at `SECONDS`")
+	flags.StringVar(&o.guiConfig, "gui-config", "", "lay out the window by `FILE` alone")
+	flags.BoolVar(&o.config.HeadlessRendering, "headless-rendering", false, "render cameras with no window of any kind")
+	flags.StringVar(&o.forceVersion, "force-version", "", "the `VERSION` of Gazebo Sim that a script expects; Pergola acts as 9")
+	o.verbosity.addFlag(command)
+	flags.StringVar(&o.dumpPoses, "dump-poses", "", "at the end, write every link's pose as JSON to `FILE`; - is standard output")
+	flags.StringArrayVar(&o.publish, "publish", nil, "deliver a message before the first step, as `TOPIC=TEXT` in protobuf text form; repeatable")
+	flags.Bool("offline", false, "never download; this version downloads nothing in any case")
+	flags.BoolVar(&o.config.NoSleep, "no-sleep", false, "keep resting bodies awake")
+	return command
+}
+
+func (o *simOptions) validate() error {
+	if rate := o.config.UpdateRate; !(rate >= 0) || math.IsInf(rate, 0) {
+		return fmt.Errorf("-z is %v; give a positive number of steps a second", rate)
+	}
+	if !(o.initialSeconds >= 0 && o.initialSeconds <= maxInitialSeconds) {
+		return fmt.Errorf("--initial-sim-time is %v; give from 0 to %v seconds", o.initialSeconds, maxInitialSeconds)
+	}
+	for _, message := range o.publish {
+		if !strings.Contains(message, "=") {
+			return fmt.Errorf("--publish %q has no equals sign; write TOPIC=TEXT, such as '/cmd=data: 1'", message)
+		}
+	}
+	return nil
+}
+
+func (o *simOptions) run(command *cobra.Command, args []string) error {
+	config := o.config
+	if len(args) > 0 {
+		config.File = args[0]
+	}
+	whole, fraction := math.Modf(o.initialSeconds)
+	config.InitialSimTime = time.Duration(whole)*time.Second + time.Duration(math.Round(fraction*1e9))
+	config.Report = o.verbosity.printer(command.ErrOrStderr())
+	config.Report.All(o.caveats())
+	if err := checkWritable(o.dumpPoses); err != nil {
+		return err
+	}
+	drive := func(ctx context.Context, srv *server.Server) error {
+		return o.drive(ctx, srv, command.OutOrStdout())
+	}
+	if !o.serverOnly {
+		return o.graphics.OpenWindow(command.Context(), Window{Server: config, GUIConfig: o.guiConfig, Drive: drive})
+	}
+
+	config.Register = o.graphics.RegisterRenderer
+	config.OnSystems = announcer(config.Report, command.ErrOrStderr(), o.verbosity)
+	srv, err := server.New(config)
+	if err != nil {
+		return err
+	}
+	defer srv.Close()
+	if !config.Running {
+		config.Report(problem.Place{}.Warningf("the world is paused, and there is no window to play it from").Advise("add -r to run it"))
+	}
+	return drive(command.Context(), srv)
+}
+
+// caveats tells of flags that will not do what they seem to.
+func (o *simOptions) caveats() (caveats problem.List) {
+	if major, _, _ := strings.Cut(o.forceVersion, "."); major != "" && major != gazeboVersion {
+		caveats.Add(problem.Place{}.Warningf("--force-version %s is ignored: Pergola acts as Gazebo Sim %s", o.forceVersion, gazeboVersion))
+	}
+	if o.serverOnly && o.guiConfig != "" {
+		caveats.Add(problem.Place{}.Warningf("--gui-config is ignored: -s opens no window"))
+	}
+	return caveats
+}
+
+func (o *simOptions) drive(ctx context.Context, srv *server.Server, stdout io.Writer) error {
+	for _, message := range o.publish {
+		topic, text, _ := strings.Cut(message, "=")
+		if err := srv.Bus().PublishText(strings.TrimSpace(topic), text); err != nil {
+			return fmt.Errorf("--publish: %w", err)
+		}
+	}
+	return errors.Join(srv.Run(ctx, o.iterations), dumpPoses(srv, o.dumpPoses, stdout))
+}
+
+// announcer tells a terminal what the window would show: which systems come and go.
+func announcer(report problem.Reporter, stderr io.Writer, level verbosity) func(server.SystemsChange) {
+	started := false
+	return func(change server.SystemsChange) {
+		if !started {
+			started = true
+			for _, info := range change.Loaded {
+				report(info.Place.Notef("%s is loaded", info.Title).About(info.Entity))
+			}
+		}
+		tell := func(what string, systems []server.SystemInfo) {
+			for _, info := range systems {
+				if level >= showWarnings && info.Place.File == change.ConfigFile {
+					fmt.Fprintf(stderr, "%s: %s %s\n", change.ConfigFile, what, info.Title)
+				}
+			}
+		}
+		tell("removed", change.Removed)
+		tell("restarted", change.Restarted)
+		tell("added", change.Added)
+	}
+}

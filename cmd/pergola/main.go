@@ -1,0 +1,18 @@
+// Pergola is a robot simulator that opens the worlds, models and configuration of Gazebo Sim 9.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/pergola-sim/pergola/cmd/pergola/internal/cli"
+)
+
+func main() {
+	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first Ctrl-C ends the run cleanly. Should a plugin be stuck, the second kills it.
+	context.AfterFunc(ctx, restoreSignals)
+	os.Exit(cli.Main(ctx, os.Args[1:], os.Stdout, os.Stderr, graphics()))
+}

@@ -1,0 +1,14 @@
+package server
+
+import (
+	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/physics"
+	"github.com/pergola-sim/pergola/server/systems/scenebroadcaster"
+	"github.com/pergola-sim/pergola/server/systems/usercommands"
+)
+
+func registerBuiltIns(registry *system.Registry) {
+	physics.Register(registry)
+	usercommands.Register(registry)
+	scenebroadcaster.Register(registry)
+}

@@ -1,0 +1,119 @@
+// Package roster runs a server's systems: it makes them, calls them in order, and
+// switches off any that fails.
+package roster
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/event"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/sdf"
+	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/transport"
+)
+
+// Origin says who asked for a system. Systems load in this order.
+type Origin int
+
+// The origins.
+const (
+	FromWorld Origin = iota
+	FromProgram
+	FromConfig
+	FromNewEntity
+)
+
+// Request asks for a system on an entity.
+type Request struct {
+	Plugin sdf.Plugin
+	Entity ecs.Entity
+	Origin Origin
+}
+
+// Member is a requested system, running or not.
+type Member struct {
+	Request
+	// Definition has no New if Pergola lacks the system.
+	Definition system.Definition
+	// EntityName is the entity's scoped name, kept for when the entity has gone.
+	EntityName string
+
+	priority int32
+	rank     int // place in the load order
+	running  bool
+	system   system.System
+	node     *transport.Node
+	events   *system.Events
+
+	// What Configure did to the entities, and the newest entity before it, so
+	// that a reset can repeat the one without calling the other.
+	configured   *ecs.Delta
+	newestBefore ecs.Entity
+	startedLate  bool
+}
+
+// Running reports whether the system was configured and has not failed or closed.
+func (m *Member) Running() bool { return m.running }
+
+// Title is the system's short name, such as "Physics".
+func (m *Member) Title() string {
+	if m.Definition.Name == "" {
+		return m.Plugin.Filename
+	}
+	return m.Definition.Name[strings.LastIndex(m.Definition.Name, ":")+1:]
+}
+
+// locate gives a problem with no place that of the member's <plugin>.
+func (m *Member) locate(p problem.Problem) problem.Problem {
+	if p.Place == (problem.Place{}) {
+		p.Place = m.Plugin.Element.Place()
+		if p.Entity == "" {
+			p.Entity = m.EntityName
+		}
+	}
+	return p
+}
+
+// release closes the system and withdraws what it offered.
+func (m *Member) release(report problem.Reporter) {
+	m.running = false
+	if m.node == nil {
+		return
+	}
+	if closer, ok := m.system.(system.Closer); ok {
+		if err := attempt(closer.Close); err != nil {
+			report(m.locate(problem.Place{}.Errorf("%s failed to close: %v", m.Title(), err)))
+		}
+	}
+	m.node.Close()
+	event.Disconnect(m.events)
+	m.system, m.node, m.events = nil, nil, nil
+}
+
+// attempt calls a system's code and turns a panic into an error.
+func attempt(call func()) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic%s: %v", panicSite(), value)
+		}
+	}()
+	call()
+	return nil
+}
+
+// panicSite names the line that panicked. It must be called while recovering.
+func panicSite() string {
+	callers := make([]uintptr, 32)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
+	pastPanic := false
+	for frame, more := frames.Next(); more; frame, more = frames.Next() {
+		if pastPanic && !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Sprintf(" at %s:%d", frame.File, frame.Line)
+		}
+		pastPanic = pastPanic || frame.Function == "runtime.gopanic"
+	}
+	return ""
+}

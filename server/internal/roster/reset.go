@@ -1,0 +1,43 @@
+package roster
+
+import (
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/system"
+)
+
+// Reset returns the entities to pristine, their state before any system was
+// configured, and takes the systems through their start again in load order. For
+// a system with Reset, that is a replay of what its Configure did to the entities,
+// so the outcome is that of a fresh start either way. The members must all be
+// attached to entities that pristine holds.
+func (r *Roster) Reset(now system.Step, pristine *ecs.Delta) {
+	for _, m := range r.members {
+		if _, ok := m.system.(system.Resetter); !ok {
+			m.release(r.shared.Report)
+		}
+	}
+	store := r.shared.Entities
+	store.Apply(pristine)
+	changes := r.trackFromNow()
+	defer changes.Close()
+	for _, m := range r.members {
+		if resetter, ok := m.system.(system.Resetter); ok && m.canReplay(store) {
+			if m.configured != nil {
+				store.Apply(m.configured)
+			}
+			if err := attempt(func() { resetter.Reset(now, store) }); err != nil {
+				r.switchOff(m, "Reset", err)
+			}
+			changes.Skip()
+		} else if m.Definition.New != nil {
+			m.release(r.shared.Report)
+			r.start(m, now, changes)
+		}
+	}
+	r.stale = true
+}
+
+// canReplay reports whether what Configure did would be the same in this store.
+func (m *Member) canReplay(store *ecs.Store) bool {
+	return m.configured == nil || !m.startedLate && m.newestBefore == store.View().Newest()
+}

@@ -1,0 +1,154 @@
+// Package server is the simulator without a window: it loads a world, runs its
+// systems step by step, and follows changes to server.config.
+package server
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"time"
+
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/appearance"
+	"github.com/pergola-sim/pergola/server/internal/event"
+	"github.com/pergola-sim/pergola/server/internal/roster"
+	"github.com/pergola-sim/pergola/server/internal/serverconfig"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/resource"
+	"github.com/pergola-sim/pergola/server/sdf"
+	"github.com/pergola-sim/pergola/server/state"
+	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/transport"
+)
+
+// Server simulates one world. Several can run in one process.
+//
+// [Server.Bus], [Server.Feed] and [Server.World] may be called from any goroutine.
+// The other methods belong to the one that steps the world.
+type Server struct {
+	config   Config
+	reporter *reporter
+	world    *sdf.World
+
+	entities    ecs.Store
+	worldEntity ecs.Entity
+	pristine    *ecs.Delta   // the entities before any system touched them
+	newEntities *ecs.Tracker // finds the plugins and sensors that come and go
+
+	bus          *transport.Bus
+	feed         state.Feed
+	messages     *transport.Inbox // delivered at the start of a step
+	commands     *transport.Inbox // delivered between steps, also while the loop waits
+	messageNode  *transport.Node
+	commandNode  *transport.Node
+	systems      *roster.Roster
+	configSource *serverconfig.Source // nil if the world's policy shuts server.config out
+	configFile   string
+	idleSensors  map[ecs.Entity]bool // those that have had their warning
+
+	now       system.Step // the last step taken
+	control   control
+	telemetry *telemetry
+}
+
+// New loads a world and configures its systems. If the world is refused, the
+// error is a [problem.List] that says why.
+func New(config Config) (*Server, error) {
+	if config.Getenv == nil {
+		config.Getenv = os.Getenv
+	}
+	if err := config.validate(); err != nil {
+		return nil, err
+	}
+	s := &Server{
+		config: config, reporter: &reporter{to: config.Report},
+		bus: transport.NewBus(), messages: transport.NewInbox(), commands: transport.NewInbox(),
+		now: system.Step{SimTime: config.InitialSimTime}, control: control{paused: !config.Running},
+	}
+	s.bus.OnProblem(s.reporter.report)
+	loader := sdf.Loader{Finder: resource.NewFinder(config.Getenv)}
+	var err error
+	if s.world, err = loadWorld(config, loader, s.reporter.report); err != nil {
+		return nil, err
+	}
+	s.worldEntity = component.CreateWorld(&s.entities, s.world)
+	s.pristine = s.View().Snapshot()
+	s.newEntities = s.View().Track(component.Plugins, component.Sensor)
+	s.newEntities.Skip()
+
+	if err := s.connect(loader); err != nil {
+		s.Close()
+		return nil, problem.From(err, s.world.Element.Place())
+	}
+	s.startSystems()
+	return s, nil
+}
+
+func (c Config) validate() error {
+	switch {
+	case c.File != "" && c.SDF != "":
+		return problem.List{problem.Place{}.Errorf("the configuration has both File and SDF").Advise("give one of them")}
+	case !(c.UpdateRate >= 0) || math.IsInf(c.UpdateRate, 0):
+		return problem.List{problem.Place{}.Errorf("the update rate is %v", c.UpdateRate).Advise("give a positive number of hertz")}
+	case c.InitialSimTime < 0:
+		return problem.List{problem.Place{}.Errorf("the initial simulated time is %v", c.InitialSimTime).Advise("give zero or more")}
+	}
+	return nil
+}
+
+// connect makes the empty roster, and the server's own topics, services and event handlers.
+func (s *Server) connect(loader sdf.Loader) (err error) {
+	registry := &system.Registry{}
+	registerBuiltIns(registry)
+	if s.config.Register != nil {
+		s.config.Register(registry)
+	}
+	// A world's name may hold what a topic's may not, such as a space.
+	topicName, usable := transport.RepairName(s.world.Name)
+	hub := &event.Hub{}
+	s.systems = roster.New(system.Setup{
+		Entities: &s.entities, Report: s.reporter.report, WorldName: topicName,
+		Loader: loader, Feed: &s.feed, Registry: registry,
+		Options: system.Options{
+			Seed: s.config.Seed, NoSleep: s.config.NoSleep, Workers: s.config.Workers,
+			HeadlessRendering: s.config.HeadlessRendering,
+		},
+	}, s.bus, s.messages, hub)
+	s.messageNode, s.commandNode = s.bus.NewNodeWithInbox(s.messages), s.bus.NewNodeWithInbox(s.commands)
+	if !usable {
+		return fmt.Errorf("the world's name %q cannot be part of a topic's name; use letters, digits and underscores", s.world.Name)
+	}
+	if s.telemetry, err = newTelemetry(s.commandNode, topicName); err != nil {
+		return err
+	}
+	if err := s.serveControl(topicName, event.Connect(hub, func(handler func()) { handler() })); err != nil {
+		return err
+	}
+	return appearance.Subscribe(s.messageNode, topicName, &s.entities, s.reporter.report)
+}
+
+// Close stops every system and withdraws the server's topics and services.
+func (s *Server) Close() {
+	s.systems.Remove(func(*roster.Member) bool { return true })
+	s.messageNode.Close()
+	s.commandNode.Close()
+}
+
+// Bus returns the server's topics and services.
+func (s *Server) Bus() *transport.Bus { return s.bus }
+
+// Feed returns the changes to the world, for readers on other goroutines.
+func (s *Server) Feed() *state.Feed { return &s.feed }
+
+// World returns the description that the server was loaded from.
+func (s *Server) World() *sdf.World { return s.world }
+
+// View returns the entities as they are between steps.
+func (s *Server) View() ecs.View { return s.entities.View() }
+
+// SimTime returns the simulated time.
+func (s *Server) SimTime() time.Duration { return s.now.SimTime }
+
+// Iterations returns the number of steps since the start or the last reset.
+func (s *Server) Iterations() uint64 { return s.now.Iterations }

@@ -1,0 +1,43 @@
+package physics
+
+import (
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	engines "github.com/pergola-sim/pergola/server/physics"
+)
+
+var (
+	// A velocity command comes last so that it wins over a force in the same step.
+	allCommands = []engines.Command{engines.ResetPosition, engines.ResetVelocity, engines.Force, engines.Velocity}
+	// Forces and speeds mean nothing while time stands still.
+	instantCommands = allCommands[:2]
+)
+
+// applyCommands passes on this step's commands, and clears them.
+func (b *bridge) applyCommands(paused bool) {
+	for link, wrench := range component.WrenchCommand.All(b.entities) {
+		if !paused && b.bodies[link] != nil {
+			b.check(link, b.engine.ApplyWrench(engines.ID(link), wrench))
+		}
+		component.WrenchCommand.Unset(b.entities, link)
+	}
+	kinds := allCommands
+	if paused {
+		kinds = instantCommands
+	}
+	var repositioned []ecs.Entity
+	for joint, commands := range component.JointCommands.All(b.entities) {
+		for axis := range component.MaxAxes {
+			for _, kind := range kinds {
+				value, given := commands.Get(axis, kind)
+				if given && b.check(joint, b.engine.CommandJoint(engines.ID(joint), axis, kind, value)) && paused {
+					repositioned = append(repositioned, component.TopLevel(b.entities, b.joints[joint].Child))
+				}
+			}
+		}
+		component.JointCommands.Unset(b.entities, joint)
+	}
+	if repositioned != nil {
+		b.readBack(repositioned)
+	}
+}

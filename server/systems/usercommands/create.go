@@ -1,0 +1,103 @@
+package usercommands
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/sdf"
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+func (c *commands) create(request *msgs.EntityFactory) error {
+	document, err := c.describe(request)
+	switch {
+	case err != nil:
+		return err
+	case document.Model != nil:
+		model := *document.Model
+		if model.Name, model.Pose, err = c.place(request, model.Name, model.Pose); err == nil {
+			component.CreateModel(c.entities, c.world, &model)
+		}
+	case document.Light != nil:
+		light := *document.Light
+		if light.Name, light.Pose, err = c.place(request, light.Name, light.Pose); err == nil {
+			component.CreateLight(c.entities, c.world, &light)
+		}
+	default:
+		err = errors.New("a world cannot be created inside a world; give a model or a light")
+	}
+	return err
+}
+
+func (c *commands) describe(request *msgs.EntityFactory) (*sdf.Document, error) {
+	var document *sdf.Document
+	var problems problem.List
+	switch from := request.GetFrom().(type) {
+	case *msgs.EntityFactory_Sdf:
+		document, problems = c.loader.Parse([]byte(from.Sdf), "(SDF given to create)")
+	case *msgs.EntityFactory_SdfFilename:
+		path, err := c.loader.Finder.Model(from.SdfFilename, "")
+		if err != nil {
+			return nil, err
+		}
+		document, problems = c.loader.Load(path)
+	case *msgs.EntityFactory_Light:
+		light := from.Light.SDF()
+		document = &sdf.Document{Light: &light}
+	default:
+		return nil, errors.New("there is nothing to create; give sdf, sdf_filename or light")
+	}
+	for _, p := range problems {
+		if p.Severity < problem.Error {
+			c.report(p)
+		}
+	}
+	return document, problems.Err()
+}
+
+// place returns the name and pose of a new entity: the request's, or else its own.
+func (c *commands) place(request *msgs.EntityFactory, name string, pose spatial.Pose) (string, spatial.Pose, error) {
+	if request.GetName() != "" {
+		name = request.GetName()
+	}
+	if request.GetPose() != nil {
+		pose = request.GetPose().Spatial()
+	}
+	if frame := request.GetRelativeTo(); frame != "" && frame != sdf.WorldFrame {
+		e := component.FindAnywhere(c.entities, component.Pose, frame)
+		if e == ecs.None {
+			return "", pose, fmt.Errorf("%q cannot be placed relative to %q, which is not in the world", name, frame)
+		}
+		pose = component.WorldPose(c.entities, e).Mul(pose)
+	}
+	if err := checkPose(name, pose); err != nil {
+		return "", pose, err
+	}
+	name, err := c.freeName(name, request.GetAllowRenaming())
+	return name, pose, err
+}
+
+func (c *commands) freeName(wanted string, mayRename bool) (string, error) {
+	if wanted == "" || wanted == sdf.WorldFrame || strings.Contains(wanted, "::") {
+		return "", fmt.Errorf(`%q cannot be an entity's name; give one that is not empty or "world", and has no "::"`, wanted)
+	}
+	taken := map[string]bool{}
+	for e := range c.entities.Children(c.world) {
+		if name := component.Name.Of(c.entities, e); strings.HasPrefix(name, wanted) {
+			taken[name] = true
+		}
+	}
+	if taken[wanted] && !mayRename {
+		return "", fmt.Errorf("the world already has something called %q; give another name, or set allow_renaming", wanted)
+	}
+	name := wanted
+	for i := 0; taken[name]; i++ {
+		name = fmt.Sprintf("%s_%d", wanted, i)
+	}
+	return name, nil
+}

@@ -1,0 +1,67 @@
+package usercommands
+
+import (
+	"fmt"
+
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+func (c *commands) remove(request *msgs.Entity) error {
+	e, err := c.find(request.GetId(), request.GetName())
+	if err != nil {
+		return err
+	}
+	isModel, isLight := component.Model.Has(c.entities, e), component.Light.Has(c.entities, e)
+	name := component.Name.Of(c.entities, e)
+	if c.entities.Parent(e) != c.world || !isModel && !isLight {
+		return fmt.Errorf("%q is not removed: only models and lights directly in the world can be", name)
+	}
+	switch kind := request.GetType(); {
+	case kind == msgs.Entity_NONE, kind == msgs.Entity_MODEL && isModel, kind == msgs.Entity_LIGHT && isLight:
+		c.entities.Remove(e)
+		return nil
+	default:
+		return fmt.Errorf("%q is not removed: it is not of the type %v", name, kind)
+	}
+}
+
+// setPose takes a pose relative to the entity's parent, which for a top-level model is the world.
+func (c *commands) setPose(request *msgs.Pose) error {
+	e, err := c.find(uint64(request.GetId()), request.GetName())
+	if err != nil {
+		return err
+	}
+	name := component.Name.Of(c.entities, e)
+	if !component.Pose.Has(c.entities, e) || component.Joint.Has(c.entities, e) {
+		return fmt.Errorf("%q cannot be moved: it is a world or a joint", name)
+	}
+	if err := checkPose(name, request.Spatial()); err != nil {
+		return err
+	}
+	component.Pose.Set(c.entities, e, request.Spatial())
+	return nil
+}
+
+func (c *commands) find(id uint64, name string) (ecs.Entity, error) {
+	if id != 0 {
+		if !c.entities.Exists(ecs.Entity(id)) {
+			return ecs.None, fmt.Errorf("there is no entity with the id %d", id)
+		}
+		return ecs.Entity(id), nil
+	}
+	e := component.Find(c.entities, c.world, component.Name, name)
+	if e == ecs.None {
+		return ecs.None, fmt.Errorf("there is nothing called %q in the world; give a name such as model::link, or an id", name)
+	}
+	return e, nil
+}
+
+func checkPose(name string, pose spatial.Pose) error {
+	if !pose.IsFinite() {
+		return fmt.Errorf("the pose for %q has a value that is not a finite number", name)
+	}
+	return nil
+}

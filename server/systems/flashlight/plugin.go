@@ -57,8 +57,7 @@ func (p *Plugin) Configure(setup *system.Setup) error { return Extend(p, setup, 
 
 // Extend configures a plugin as [Plugin.Configure] does, with an extension's settings.
 func Extend[S Hooks](p *Plugin, setup *system.Setup, extension Extension[S]) error {
-	topic, _ := transport.RepairName("/gazebo/" + setup.WorldName + "/light/modify")
-	modify, err := transport.Advertise[*msgs.Light](setup.Node, topic)
+	modify, err := transport.Advertise[*msgs.Light](setup.Node, "/gazebo/"+setup.WorldName+"/light/modify")
 	if err != nil {
 		return err
 	}
@@ -67,7 +66,7 @@ func Extend[S Hooks](p *Plugin, setup *system.Setup, extension Extension[S]) err
 	// The entries get readers of their own, since an error in Params would unload the plugin.
 	setup.Params.Skip("light")
 	for _, entry := range setup.Params.Element().Children("light") {
-		params := xmlfile.NewReader(entry)
+		params := xmlfile.NewReader(entry).About(component.ScopedName(setup.Entities, setup.Entity))
 		if setting := p.newSetting(params); setting != nil {
 			extended := extension.CreateSetting(setting, params)
 			setting.hooks = extended

@@ -29,8 +29,7 @@ type Plugin struct {
 
 // Configure reads the <light> entries and finds their visuals.
 func (p *Plugin) Configure(setup *system.Setup) error {
-	topic, _ := transport.RepairName("/gazebo/" + setup.WorldName + "/visual")
-	visuals, err := transport.Advertise[*msgs.Visual](setup.Node, topic)
+	visuals, err := transport.Advertise[*msgs.Visual](setup.Node, "/gazebo/"+setup.WorldName+"/visual")
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,11 @@ package server
 
 import (
 	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/applyjointforce"
+	"github.com/pergola-sim/pergola/server/systems/applylinkwrench"
 	"github.com/pergola-sim/pergola/server/systems/flashlight"
+	"github.com/pergola-sim/pergola/server/systems/jointcontroller"
+	"github.com/pergola-sim/pergola/server/systems/jointpositioncontroller"
 	"github.com/pergola-sim/pergola/server/systems/led"
 	"github.com/pergola-sim/pergola/server/systems/physics"
 	"github.com/pergola-sim/pergola/server/systems/scenebroadcaster"
@@ -15,4 +19,9 @@ func registerBuiltIns(registry *system.Registry) {
 	scenebroadcaster.Register(registry)
 	flashlight.Register(registry)
 	led.Register(registry)
+
+	applyjointforce.Register(registry)
+	applylinkwrench.Register(registry)
+	jointcontroller.Register(registry)
+	jointpositioncontroller.Register(registry)
 }

@@ -1,0 +1,110 @@
+// Package crew shares the items of a loop among long-lived goroutines.
+package crew
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// patience is how often an idle helper looks for the next loop before it parks.
+// It covers the serial part of a step, since waking a thread takes as long.
+const patience = 200
+
+// Task does the items from first up to end. No two calls at once get the same worker.
+type Task func(worker, first, end int)
+
+// Crew runs one loop at a time. The caller works too, and never waits for a helper
+// to start, so a busy machine costs little more than running alone.
+type Crew struct {
+	size    int
+	started bool
+	bell    chan struct{}
+	helpers sync.WaitGroup
+
+	task         Task
+	items, batch int
+	// unclaimed counts the batches that nobody has taken. It is set last, so
+	// whoever takes one sees the fields above.
+	unclaimed, unfinished atomic.Int64
+	failure               atomic.Pointer[any]
+}
+
+// New returns a crew of size workers, the caller included. Helpers start when first needed.
+func New(size int) *Crew { return &Crew{size: size, bell: make(chan struct{}, size)} }
+
+// Run calls task for all items, in batches, and returns when they are done. A panic
+// in any worker becomes a panic of the caller.
+func (c *Crew) Run(task Task, items, batch int) {
+	if c.size == 1 || items <= batch {
+		task(0, 0, items)
+		return
+	}
+	c.start()
+	batches := (items + batch - 1) / batch
+	c.task, c.items, c.batch = task, items, batch
+	c.unfinished.Store(int64(batches))
+	c.unclaimed.Store(int64(batches))
+	for range min(c.size, batches) - 1 - len(c.bell) {
+		c.bell <- struct{}{}
+	}
+	c.work(0)
+	for c.unfinished.Load() > 0 {
+		runtime.Gosched()
+	}
+	if failure := c.failure.Swap(nil); failure != nil {
+		panic(*failure)
+	}
+}
+
+// Close ends the helpers. Later loops run on the caller alone.
+func (c *Crew) Close() {
+	if c.size > 1 {
+		close(c.bell)
+		c.helpers.Wait()
+		c.size = 1
+	}
+}
+
+func (c *Crew) start() {
+	if c.started {
+		return
+	}
+	c.started = true
+	for worker := 1; worker < c.size; worker++ {
+		c.helpers.Go(func() { c.help(worker) })
+	}
+}
+
+func (c *Crew) help(worker int) {
+	for range c.bell {
+		for idle := 0; idle < patience; idle++ {
+			if c.unclaimed.Load() > 0 {
+				c.work(worker)
+				idle = 0
+			}
+			runtime.Gosched()
+		}
+	}
+}
+
+func (c *Crew) work(worker int) {
+	for {
+		batch := c.unclaimed.Add(-1)
+		if batch < 0 {
+			return
+		}
+		c.do(worker, int(batch))
+	}
+}
+
+func (c *Crew) do(worker, batch int) {
+	defer func() {
+		if r := recover(); r != nil {
+			failure := r
+			c.failure.Store(&failure)
+		}
+		c.unfinished.Add(-1)
+	}()
+	c.task(worker, batch*c.batch, min((batch+1)*c.batch, c.items))
+}

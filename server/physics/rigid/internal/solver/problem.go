@@ -1,0 +1,172 @@
+// Package solver finds the impulses that satisfy an island's constraints.
+//
+// It works in whitened coordinates, in which the mass matrix is the identity. With
+// M = C·Cᵀ, a change of velocity Δv is held as y = Cᵀ·Δv and a Jacobian row J as
+// j = C⁻¹·Jᵀ. One vector then does both jobs: j·y is the row's change of speed,
+// and an impulse λ adds λ·j to y. The solver knows nothing of bodies or joints.
+package solver
+
+import "slices"
+
+// Span is the part of a row that acts on one body or tree. The zero value is empty.
+type Span struct {
+	dof, at, size int32
+}
+
+// Warm is what a row carries from one step to the next.
+type Warm struct {
+	Impulse float64
+	// Load is the impulse that the row would carry if no contact had friction.
+	Load float64
+	// Sliding is true of a friction row whose impulse is at its bound.
+	Sliding bool
+}
+
+// Row is a constraint on one speed. Where its impulse λ is between its bounds,
+// the speed changes by Target - Compliance·λ.
+type Row struct {
+	a, b Span
+
+	Target, Compliance float64
+	Lower, Upper       float64
+	Warm
+
+	// A friction row's bounds are ±mu times the impulse of some normal rows.
+	mu              float64
+	normal, normals int32
+
+	mobility float64
+	applied  float64 // the impulse that Y now includes
+}
+
+// Mobility returns j·j, the change of speed that a unit impulse makes.
+func (r *Row) Mobility() float64 { return r.mobility }
+
+// Rub makes the row one of friction, under count rows from the index first.
+func (r *Row) Rub(mu float64, first, count int) {
+	r.mu, r.normal, r.normals = mu, int32(first), int32(count)
+}
+
+// Problem is the constraints of one island. Its buffers only grow.
+type Problem struct {
+	// Y holds the effect of forces before Solve, and that of impulses too after it.
+	Y    []float64
+	Rows []Row
+
+	coefficients []float64
+	blockEnds    []int
+	factor       skyline
+}
+
+// Reset empties the problem and gives it a number of degrees of freedom.
+func (p *Problem) Reset(dofs int) {
+	p.Y = resized(p.Y, dofs)
+	clear(p.Y)
+	p.Rows = p.Rows[:0]
+	p.coefficients = p.coefficients[:0]
+	p.blockEnds = p.blockEnds[:0]
+}
+
+// NewSpan returns a span of zero coefficients for size degrees of freedom from
+// dof. All spans of one body or tree must start at the same dof. The slice is
+// valid until the next call.
+func (p *Problem) NewSpan(dof, size int) (Span, []float64) {
+	at := len(p.coefficients)
+	p.coefficients = slices.Grow(p.coefficients, size)[:at+size]
+	j := p.coefficients[at:]
+	clear(j)
+	return Span{int32(dof), int32(at), int32(size)}, j
+}
+
+// Add appends a row that acts on two different bodies or trees, or with an empty b
+// on one. The pointer is valid until the next call.
+func (p *Problem) Add(a, b Span) *Row {
+	if a.size == 0 {
+		a, b = b, a
+	}
+	n := len(p.Rows)
+	p.Rows = slices.Grow(p.Rows, 1)[:n+1]
+	row := &p.Rows[n]
+	*row = Row{}
+	row.a, row.b = a, b
+	row.mobility = p.overlap(a, a) + p.overlap(b, b)
+	return row
+}
+
+// EndBlock marks the rows added since the last block as one that is solved exactly.
+// Rows after the last block are swept.
+func (p *Problem) EndBlock() { p.blockEnds = append(p.blockEnds, len(p.Rows)) }
+
+// Solve sets each row's Warm to its answer and adds the impulses to Y.
+func (p *Problem) Solve() {
+	swept := 0
+	if n := len(p.blockEnds); n > 0 {
+		swept = p.blockEnds[n-1]
+	}
+	if swept == len(p.Rows) && len(p.blockEnds) <= 1 {
+		p.solveBlock(p.Rows)
+		return
+	}
+	p.relax(p.Rows[swept:])
+}
+
+// speed returns j·y.
+func (p *Problem) speed(r *Row) float64 {
+	sum := dot(p.coefficients[r.a.at:r.a.at+r.a.size], p.Y[r.a.dof:])
+	if r.b.size > 0 {
+		sum += dot(p.coefficients[r.b.at:r.b.at+r.b.size], p.Y[r.b.dof:])
+	}
+	return sum
+}
+
+// excess returns by how much the row's speed is over what its impulse calls for.
+// It is the gradient of the cost that the solver lowers.
+func (p *Problem) excess(r *Row) float64 {
+	return p.speed(r) + float64(r.Compliance*r.applied) - r.Target
+}
+
+// apply changes the row's impulse to a new value.
+func (p *Problem) apply(r *Row, impulse float64) {
+	change := impulse - r.applied
+	if change == 0 {
+		return
+	}
+	r.applied = impulse
+	addScaled(p.Y[r.a.dof:], p.coefficients[r.a.at:r.a.at+r.a.size], change)
+	if r.b.size > 0 {
+		addScaled(p.Y[r.b.dof:], p.coefficients[r.b.at:r.b.at+r.b.size], change)
+	}
+}
+
+// coupling returns an off-diagonal entry of A = J·M⁻¹·Jᵀ.
+func (p *Problem) coupling(r, s *Row) float64 {
+	sum := 0.0
+	if r.a.dof == s.a.dof {
+		sum = p.overlap(r.a, s.a)
+	} else if s.b.size > 0 && r.a.dof == s.b.dof {
+		sum = p.overlap(r.a, s.b)
+	}
+	if r.b.size == 0 {
+		return sum
+	}
+	if r.b.dof == s.a.dof {
+		sum += p.overlap(r.b, s.a)
+	} else if s.b.size > 0 && r.b.dof == s.b.dof {
+		sum += p.overlap(r.b, s.b)
+	}
+	return sum
+}
+
+// overlap returns the scalar product of two spans of the same body or tree.
+func (p *Problem) overlap(s, t Span) float64 {
+	return dot(p.coefficients[s.at:s.at+min(s.size, t.size)], p.coefficients[t.at:])
+}
+
+// frictionBound returns the most that a friction row can hold under its normal rows.
+func (p *Problem) frictionBound(r *Row) float64 {
+	load := 0.0
+	for i := r.normal; i < r.normal+r.normals; i++ {
+		load += p.Rows[i].applied
+	}
+	return float64(r.mu * load)
+}

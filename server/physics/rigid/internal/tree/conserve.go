@@ -1,0 +1,153 @@
+package tree
+
+import (
+	"math"
+
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+const (
+	// Joint speeds of a floating tree are scaled by at most driftGain·(h·ω)², the
+	// size of the integrator's own error. A free hand would pour the error of a
+	// heavy tumbling base into its lightest joint.
+	driftGain = 8
+	// No tree's speeds are scaled by more than this part in a step.
+	largestRescale = 0.5
+)
+
+// ledger holds the kinetic energy and the momentum that a tree should have, from the
+// impulses that it was given. Euler's method gains energy from the Coriolis terms,
+// until a whipping chain blows up; the next step starts by making the books balance.
+type ledger struct {
+	open bool
+	// floating is true if the tree is one free piece, which keeps its momentum.
+	floating bool
+	energy   float64
+	momentum vector // between steps, the angular part is about the centre of mass
+	centre   vec3
+}
+
+func (l *ledger) choose(nodes []node) {
+	bases := 0
+	for i := range nodes {
+		if nodes[i].base != nil {
+			bases++
+		}
+	}
+	l.floating = bases == 1 && nodes[0].factor != nil
+}
+
+// conserve corrects the velocities for the last step's error, and sets the nodes' momenta.
+func (t *Tree) conserve(h float64) {
+	energy, driven := t.measure()
+	switch l := &t.ledger; {
+	case l.floating:
+		energy = t.conserveFloating(energy, h)
+	case l.open && !driven && energy > 0:
+		scale := rescale(l.energy, energy, largestRescale)
+		t.blend(scale, &vector{})
+		energy = float64(energy * scale * scale)
+	}
+	t.ledger.energy = energy
+}
+
+// measure sets the nodes' momenta. It returns the kinetic energy, and whether a
+// moving anchor does work that the ledger cannot see.
+func (t *Tree) measure() (energy float64, driven bool) {
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		if n.isAnchor() {
+			driven = driven || n.velocity != vector{}
+			continue
+		}
+		n.inertia.momentum(&n.momentum, &n.velocity)
+		energy += n.velocity.dot(&n.momentum)
+	}
+	return float64(0.5 * energy), driven
+}
+
+// conserveFloating splits the motion into a rigid part, which holds all the momentum,
+// and the rest, and corrects each. It returns the new kinetic energy.
+func (t *Tree) conserveFloating(energy, h float64) float64 {
+	var whole inertia
+	var momentum vector
+	fastest := 0.0
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		whole.add(&n.inertia)
+		momentum.add(&n.momentum)
+		if spin := n.velocity.angular.Dot(n.velocity.angular); spin > fastest {
+			fastest = spin
+		}
+	}
+	l := &t.ledger
+	l.centre = whole.moment.Scale(1 / whole.mass)
+	if !l.open {
+		l.momentum = momentum
+		return energy
+	}
+	l.momentum.angular = l.momentum.angular.Add(l.centre.Cross(l.momentum.linear))
+
+	var central whitener
+	whole.rotational.addPointMass(-whole.mass, l.centre)
+	central.set(&whole.rotational)
+	rigid, wanted := rigidTwist(&momentum, whole.mass, l.centre, &central), rigidTwist(&l.momentum, whole.mass, l.centre, &central)
+	internal, wantedRigid := energy-float64(0.5*rigid.dot(&momentum)), float64(0.5*wanted.dot(&l.momentum))
+	scale := 1.0
+	if internal > 0 {
+		scale = rescale(l.energy-wantedRigid, internal, min(driftGain*h*h*fastest, largestRescale))
+	}
+	wanted.setSum(&wanted, &rigid, -scale)
+	t.blend(scale, &wanted)
+	t.measure()
+	return wantedRigid + float64(internal*scale*scale)
+}
+
+// rigidTwist returns the twist at which a rigid body has a momentum.
+func rigidTwist(momentum *vector, mass float64, centre vec3, central *whitener) vector {
+	spin := central.applyTransposed(central.apply(momentum.angular.Sub(centre.Cross(momentum.linear))))
+	return vector{spin, centre.Cross(spin).AddScaled(momentum.linear, 1/mass)}
+}
+
+// rescale returns the factor, within 1 ± most, by which speeds take one energy to another.
+func rescale(wanted, actual, most float64) float64 {
+	if !(wanted > 0) {
+		return 1 - most
+	}
+	return clamp(math.Sqrt(wanted/actual), 1-most, 1+most)
+}
+
+// blend scales all speeds and momenta, and then adds a twist to every velocity.
+func (t *Tree) blend(scale float64, twist *vector) {
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		n.velocity.setSum(twist, &n.velocity, scale)
+		n.momentum.angular, n.momentum.linear = n.momentum.angular.Scale(scale), n.momentum.linear.Scale(scale)
+		if n.axis != nil {
+			n.axis.Velocity = float64(n.axis.Velocity * scale)
+		} else if n.factor != nil {
+			n.base.Velocity = spatial.Twist{Linear: n.velocity.at(n.base.Pose.Position.Sub(t.origin)), Angular: n.velocity.angular}
+		}
+	}
+}
+
+// record adds this step's impulses, and the work that they did at the mean velocity.
+func (t *Tree) record(h float64) {
+	l := &t.ledger
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		if n.isAnchor() {
+			continue
+		}
+		var impulse, mean vector
+		n.inertia.momentum(&impulse, &n.change)
+		impulse.setSum(&impulse, &n.bias, h)
+		mean.setSum(&n.velocity, &n.change, 0.5)
+		l.energy += impulse.dot(&mean)
+		if l.floating {
+			l.momentum.add(&impulse)
+		}
+	}
+	l.momentum.angular = l.momentum.angular.Sub(l.centre.Cross(l.momentum.linear))
+	l.open = true
+}

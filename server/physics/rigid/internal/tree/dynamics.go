@@ -1,0 +1,127 @@
+package tree
+
+import "github.com/pergola-sim/pergola/server/spatial"
+
+// gatherInertia sums each node's bodies, and clears its impulse.
+func (t *Tree) gatherInertia() {
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		n.inertia, n.impulse = inertia{}, vector{}
+	}
+	for i := range t.links {
+		l := &t.links[i]
+		l.body.node.inertia.addBody(l.body, l.share, l.body.centre().Sub(t.origin))
+	}
+}
+
+// gatherForces adds the impulses of gravity and of applied wrenches.
+func (t *Tree) gatherForces(h float64, gravity vec3) {
+	for i := range t.links {
+		l, b := &t.links[i], t.links[i].body
+		impulse := &b.node.impulse
+		if !b.NoGravity {
+			weight := gravity.Scale(h * l.share * b.mass.mass)
+			impulse.linear = impulse.linear.Add(weight)
+			impulse.angular = impulse.angular.Add(b.centre().Sub(t.origin).Cross(weight))
+		}
+		if b.spent = b.Applied; b.Applied != (spatial.Wrench{}) {
+			torque := b.Pose.Position.Sub(t.origin).Cross(b.Applied.Force).Add(b.Applied.Torque)
+			impulse.linear, impulse.angular = impulse.linear.AddScaled(b.Applied.Force, h), impulse.angular.AddScaled(torque, h)
+			b.Applied = spatial.Wrench{}
+		}
+	}
+}
+
+// subtractBias takes off the centrifugal and Coriolis forces, by the outward pass of
+// Newton-Euler.
+func (t *Tree) subtractBias(h float64) {
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		n.setDrift()
+		if n.isAnchor() {
+			continue
+		}
+		v, m := &n.velocity, &n.momentum
+		n.inertia.momentum(&n.bias, &n.drift)
+		n.bias.angular = n.bias.angular.Add(v.angular.Cross(m.angular)).Add(v.linear.Cross(m.linear))
+		n.bias.linear = n.bias.linear.Add(v.angular.Cross(m.linear))
+		n.impulse.setSum(&n.impulse, &n.bias, -h)
+	}
+}
+
+func (n *node) setDrift() {
+	if n.base != nil {
+		// One point of a base keeps its velocity.
+		steady := n.base.centreVelocity()
+		if c := n.base.carrier; c != nil {
+			steady = c.pivot.Velocity.Linear
+		}
+		n.drift.angular, n.drift.linear = vec3{}, steady.Cross(n.velocity.angular)
+		return
+	}
+	v, from, speed := &n.carrier.velocity, &n.parent.drift, n.axis.Velocity
+	n.drift.angular = from.angular.AddScaled(v.angular.Cross(n.s.angular), speed)
+	n.drift.linear = from.linear.AddScaled(v.angular.Cross(n.s.linear).Add(v.linear.Cross(n.s.angular)), speed)
+}
+
+// factorise is the inward pass of the articulated-body algorithm, which amounts to
+// factoring the mass matrix in linear time. It whitens the nodes' impulses into y.
+func (t *Tree) factorise(y []float64, h float64) {
+	for i := range t.nodes {
+		t.nodes[i].articulated.setRigid(&t.nodes[i].inertia)
+	}
+	for i := len(t.nodes) - 1; i >= 0; i-- {
+		n := &t.nodes[i]
+		if n.factor != nil {
+			n.factor.set(&n.articulated)
+			n.factor.whiten(y[n.dof:], &n.impulse)
+		}
+		if n.base != nil {
+			continue
+		}
+		n.articulated.momentum(&n.u, &n.s)
+		n.scale = inverseRoot(n.s.dot(&n.u) + n.axis.addedMass(h))
+		n.u.angular, n.u.linear = n.u.angular.Scale(n.scale), n.u.linear.Scale(n.scale)
+		y[n.dof] = float64(n.scale * (n.s.dot(&n.impulse) + float64(h*n.axis.force(h))))
+		if parent := n.parent; !parent.isAnchor() {
+			parent.articulated.addReleased(&n.articulated, &n.u)
+			parent.impulse.add(&n.impulse)
+			parent.impulse.setSum(&parent.impulse, &n.u, -y[n.dof])
+		}
+	}
+}
+
+// whiten adds to j the whitened form of an impulse on the node.
+func (n *node) whiten(j []float64, impulse vector) {
+	for ; n.base == nil; n = n.parent {
+		taken := float64(n.scale * n.s.dot(&impulse))
+		j[n.dof] += taken
+		impulse.setSum(&impulse, &n.u, -taken)
+	}
+	if n.factor != nil {
+		n.factor.whiten(j[n.dof:], &impulse)
+	}
+}
+
+// whitenOnAxis adds to j the whitened form of an impulse on the node's axis.
+func (n *node) whitenOnAxis(j []float64, impulse float64) {
+	taken := float64(n.scale * impulse)
+	j[n.dof] += taken
+	n.parent.whiten(j, vector{n.u.angular.Scale(-taken), n.u.linear.Scale(-taken)})
+}
+
+// changeSpeeds is the outward pass, which turns y into a change of every speed.
+func (t *Tree) changeSpeeds(y []float64) {
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		if n.factor != nil {
+			n.factor.twist(&n.change, y[n.dof:])
+		}
+		if n.base != nil {
+			continue
+		}
+		change := float64(n.scale * (y[n.dof] - n.u.dot(&n.parent.change)))
+		n.change.setSum(&n.parent.change, &n.s, change)
+		n.axis.Velocity += change
+	}
+}

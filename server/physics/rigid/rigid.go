@@ -1,0 +1,105 @@
+// Package rigid is the default physics engine. It moves jointed bodies in reduced
+// coordinates and solves contacts as impulses: exactly for robots and sparse islands,
+// and by soft sweeps for dense piles. docs/physics.md follows a step through it.
+package rigid
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+
+	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/collide"
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/crew"
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+type vec3 = spatial.Vec3
+
+// New returns an empty engine with no gravity. It is a [physics.Factory].
+func New(options physics.Options) (physics.Engine, error) {
+	if options.Workers < 0 {
+		return nil, fmt.Errorf("the number of workers is %d, but cannot be negative", options.Workers)
+	}
+	workers := min(cmp.Or(options.Workers, runtime.GOMAXPROCS(0)), maxWorkers)
+	e := &engine{
+		noSleep:   options.NoSleep,
+		bodies:    map[physics.ID]*body{},
+		shapes:    map[physics.ID]*shape{},
+		joints:    map[physics.ID]*joint{},
+		followers: map[physics.ID][]*joint{},
+		crew:      crew.New(workers),
+		workers:   make([]worker, workers),
+	}
+	e.world.Motion, e.world.Pose = physics.Static, spatial.Identity()
+	e.world.Refresh()
+	e.collideTask, e.solveTask = e.collideSome, e.solveSome
+	return e, nil
+}
+
+// engine implements [physics.Engine]. Its maps are only looked up, or sorted before
+// use, so that their order has no say in a result.
+type engine struct {
+	noSleep bool
+	gravity vec3
+
+	world  body
+	bodies map[physics.ID]*body
+	shapes map[physics.ID]*shape
+	joints map[physics.ID]*joint
+	// followers lists the mimic joints that name each leader, present or not.
+	followers map[physics.ID][]*joint
+	// stamp gives out numbers that rise: to order things by age, and to mark visits.
+	stamp uint64
+
+	space     collide.Space
+	colliders []*shape  // by collide.ID
+	contacts  []contact // by collide.Pair.Index
+
+	loose     []*body // those that need a new unit
+	disturbed []*body // those whose shapes must be collided, though nothing near is awake
+	awake     []*unit // dynamic
+	carriers  []*unit // kinematic, and moving
+	reached   []*body // scratch of Move
+
+	// The step in progress.
+	h       float64
+	near    []*contact // those for the narrow phase
+	islands islands
+	result  physics.Result
+
+	crew                   *crew.Crew
+	workers                []worker
+	collideTask, solveTask crew.Task
+}
+
+// worker is the memory of one goroutine.
+type worker struct {
+	problem solver.Problem
+	scratch collide.Scratch
+}
+
+func (e *engine) nextStamp() uint64 {
+	e.stamp++
+	return e.stamp
+}
+
+func (e *engine) SetGravity(gravity vec3) error {
+	if !isModerate(gravity) {
+		return errors.New("gravity is too large or is not a number")
+	}
+	if gravity == e.gravity {
+		return nil
+	}
+	e.gravity = gravity
+	for _, b := range slices.SortedFunc(maps.Values(e.bodies), olderBody) {
+		e.wake(b.unit)
+	}
+	return nil
+}
+
+func (e *engine) Close() { e.crew.Close() }

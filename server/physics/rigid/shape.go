@@ -1,0 +1,177 @@
+package rigid
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/collide"
+	"github.com/pergola-sim/pergola/server/sdf"
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+// unplaced is the collider of a shape that is not yet in the space.
+const unplaced collide.ID = -1
+
+type shape struct {
+	body     *body
+	collider collide.ID
+	static   bool // whether the space holds it as one that never moves
+	// margin is how far it may travel in this step, and rotation how it stands.
+	margin   float64
+	rotation spatial.Quat
+	// swing is how far a radian's turn about its centre can move its surface.
+	swing, thickness float64
+
+	offset spatial.Pose // Pose, normalised
+	solid  collide.Shape
+	physics.Shape
+}
+
+func (e *engine) checkShapes(b *body, shapes []physics.Shape) error {
+	for i := range shapes {
+		d := &shapes[i]
+		other := e.shapes[d.ID]
+		if other != nil && other.body != b || slices.ContainsFunc(shapes[:i], func(s physics.Shape) bool { return s.ID == d.ID }) {
+			return fmt.Errorf("the shape id %d is taken", d.ID)
+		}
+		if err := checkShape(d); err != nil {
+			return fmt.Errorf("shape %d of %d: %w", i+1, len(shapes), err)
+		}
+	}
+	return nil
+}
+
+func checkShape(d *physics.Shape) error {
+	if _, err := checkedPose(d.Pose); err != nil {
+		return err
+	}
+	if _, err := collide.NewShape(d.Geometry); err != nil {
+		return err
+	}
+	return checkSurface(d)
+}
+
+// setShapes gives a body checked shapes. If only their surfaces differ from those it
+// has, they keep their contacts.
+func (e *engine) setShapes(b *body, shapes []physics.Shape) {
+	if slices.EqualFunc(b.shapes, shapes, sameSolid) {
+		for i, s := range b.shapes {
+			if s.Shape != shapes[i] {
+				s.Shape = shapes[i]
+				e.disturb(b)
+				e.refilter(b)
+			}
+		}
+		return
+	}
+	e.loosen(b)
+	for _, s := range b.shapes {
+		e.unplace(s)
+		delete(e.shapes, s.ID)
+	}
+	b.shapes = make([]*shape, len(shapes))
+	for i := range shapes {
+		b.shapes[i] = newShape(b, &shapes[i])
+		e.shapes[shapes[i].ID] = b.shapes[i]
+	}
+}
+
+func sameSolid(s *shape, d physics.Shape) bool {
+	return s.ID == d.ID && s.Pose == d.Pose && s.Geometry == d.Geometry
+}
+
+func newShape(b *body, d *physics.Shape) *shape {
+	s := &shape{Shape: *d, body: b, collider: unplaced}
+	s.offset, _ = checkedPose(d.Pose)
+	s.solid, _ = collide.NewShape(d.Geometry)
+	s.thickness = s.solid.Thickness()
+	if d.Geometry.Shape != sdf.Sphere {
+		s.swing = s.reach()
+	}
+	return s
+}
+
+func (s *shape) reach() float64 {
+	if reach := s.solid.Reach(); !math.IsInf(reach, 0) {
+		return reach
+	}
+	return bareReach
+}
+
+// placeShapes brings the space up to date with a body that has been given its unit.
+func (e *engine) placeShapes(b *body) {
+	static := b.IsFixed()
+	b.movable, b.reach = b.Motion == physics.Dynamic && !static, 0
+	if len(b.shapes) == 0 {
+		b.reach = bareReach
+	}
+	for _, s := range b.shapes {
+		b.reach = max(b.reach, s.offset.Position.Length()+s.reach())
+		if s.static != static {
+			e.unplace(s)
+		}
+		if s.collider != unplaced {
+			e.space.Refilter(s.collider)
+			continue
+		}
+		s.static, s.collider = static, e.space.Add(s.solid, b.Pose.Mul(s.offset), static)
+		if int(s.collider) == len(e.colliders) {
+			e.colliders = append(e.colliders, nil)
+		}
+		e.colliders[s.collider] = s
+	}
+}
+
+func (e *engine) unplace(s *shape) {
+	if s.collider != unplaced {
+		e.space.Remove(s.collider)
+		s.collider = unplaced
+	}
+}
+
+func (e *engine) refilter(b *body) {
+	for _, s := range b.shapes {
+		if s.collider != unplaced {
+			e.space.Refilter(s.collider)
+		}
+	}
+}
+
+// moveShapes tells the space where a body's shapes are and how far they may go in a step.
+func (e *engine) moveShapes(b *body) {
+	if len(b.shapes) == 0 {
+		return
+	}
+	spin := b.Velocity.Angular.Length()
+	for _, s := range b.shapes {
+		pose := b.Pose
+		if s.offset != spatial.Identity() {
+			pose = pose.Mul(s.offset)
+		}
+		travel := float64(e.h * (b.VelocityAt(pose.Position).Length() + float64(spin*s.swing)))
+		s.rotation, s.margin = pose.Rotation, min(restMargin+travel, largestMargin)
+		e.space.Move(s.collider, pose, s.margin)
+	}
+}
+
+// Collides implements [collide.Filter].
+func (e *engine) Collides(first, second collide.ID) bool {
+	s, t := e.colliders[first], e.colliders[second]
+	a, b := s.body, t.body
+	switch {
+	case a == b || !a.movable && !b.movable || s.Surface.CollideBitmask&t.Surface.CollideBitmask == 0:
+		return false
+	case a.group == b.group && a.group != 0 && !a.selfCollide && !b.selfCollide:
+		return false
+	case len(b.joints) < len(a.joints):
+		a, b = b, a
+	}
+	for _, j := range a.joints {
+		if j.parent() == a && j.child() == b || j.parent() == b && j.child() == a {
+			return false
+		}
+	}
+	return true
+}

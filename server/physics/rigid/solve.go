@@ -1,0 +1,133 @@
+package rigid
+
+import (
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+// solveSome takes some islands through the step. It writes only to their own units and contacts.
+func (e *engine) solveSome(worker, first, end int) {
+	for _, island := range e.islands.list[first:end] {
+		e.solveIsland(&e.workers[worker], island)
+	}
+}
+
+func (e *engine) solveIsland(w *worker, island island) {
+	p, units := &w.problem, e.islands.units[island.firstUnit:island.unitEnd]
+	contacts := e.islands.contacts[island.firstContact:units[len(units)-1].contactEnd]
+	e.applyForces(p, units)
+	if island.soft {
+		e.addSoftRows(p, units, contacts)
+	} else {
+		e.addExactRows(p, units, island.firstContact)
+	}
+	if len(p.Rows) > 0 {
+		p.Solve()
+	}
+	for _, c := range contacts {
+		c.keepImpulses(p, e.h)
+	}
+	for _, u := range units {
+		u.soft, u.h = island.soft, e.h
+		if !u.mechanism.End(p, e.h) {
+			u.diverged = true
+			e.forgetImpulses(u)
+		} else if u.tree == nil {
+			e.stopTunnelling(w, u.bodies[0])
+		}
+	}
+	if e.settle(units) {
+		for _, u := range units {
+			u.awake = false
+			u.mechanism.Stop()
+		}
+	}
+}
+
+// applyForces starts the problem. A unit whose forces alone blow it up is stopped
+// before it can spoil its neighbours.
+func (e *engine) applyForces(p *solver.Problem, units []*unit) {
+	dofs := 0
+	for _, u := range units {
+		dofs += u.dofs
+	}
+	p.Reset(dofs)
+	dof := 0
+	for _, u := range units {
+		if !u.mechanism.Begin(p, dof, e.h, e.gravity) {
+			u.diverged = true
+			u.mechanism.Stop()
+		}
+		dof += u.dofs
+	}
+}
+
+func (e *engine) addExactRows(p *solver.Problem, units []*unit, next int) {
+	for _, u := range units {
+		u.mechanism.AddRows(p, e.h)
+		for ; next < u.contactEnd; next++ {
+			e.islands.contacts[next].addRows(p, e.h, false)
+		}
+	}
+	p.EndBlock()
+}
+
+// addSoftRows makes an exact block of each robot and its contacts, and leaves the
+// other contacts to be swept. A robot still stands on hard ground.
+func (e *engine) addSoftRows(p *solver.Problem, units []*unit, contacts []*contact) {
+	for _, u := range units {
+		if u.tree == nil {
+			continue
+		}
+		u.mechanism.AddRows(p, e.h)
+		if e.countPoints(u) <= largestBlock {
+			e.addBlockContacts(p, u)
+		}
+		p.EndBlock()
+	}
+	for _, c := range contacts {
+		if !c.hasRows {
+			c.addRows(p, e.h, true)
+		}
+	}
+}
+
+func (e *engine) countPoints(u *unit) (count int) {
+	for c := range e.touchesOf(u) {
+		count += c.count
+	}
+	return count
+}
+
+func (e *engine) addBlockContacts(p *solver.Problem, u *unit) {
+	for c := range e.touchesOf(u) {
+		if a, b := c.a.body, c.b.body; !c.hasRows {
+			c.addRows(p, e.h, a.movable && b.movable && a.unit != b.unit)
+		}
+	}
+}
+
+func (e *engine) forgetImpulses(u *unit) {
+	for c := range e.touchesOf(u) {
+		c.forgetImpulses()
+	}
+}
+
+// stopTunnelling cuts short the move of a lone body that would have passed into a
+// static shape unseen. It keeps its velocity, and meets the shape in the next step.
+func (e *engine) stopTunnelling(w *worker, b *body) {
+	from, to := b.Start.Pose, b.Pose
+	travel := to.Position.Sub(from.Position)
+	fraction := 1.0
+	for _, s := range b.shapes {
+		if 4*travel.Dot(travel) > s.thickness*s.thickness {
+			fraction = min(fraction, e.space.Sweep(s.collider, to.Mul(s.offset), e, &w.scratch))
+		}
+	}
+	if fraction < 1 {
+		spin := b.Velocity.Angular
+		b.Pose.Position = from.Position.AddScaled(travel, fraction)
+		b.Pose.Rotation = spatial.AxisAngle(spin.Normalized(), spin.Length()*e.h*fraction).Mul(from.Rotation)
+		b.Refresh()
+	}
+}

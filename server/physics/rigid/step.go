@@ -1,0 +1,149 @@
+package rigid
+
+import (
+	"slices"
+
+	"github.com/pergola-sim/pergola/server/physics"
+)
+
+// Step does nothing unless h is positive and finite.
+func (e *engine) Step(h float64) *physics.Result {
+	r := &e.result
+	r.Bodies, r.Joints, r.Diverged = r.Bodies[:0], r.Joints[:0], r.Diverged[:0]
+	if !(h > 0 && h <= largest) {
+		return r
+	}
+	e.regroup()
+	e.h = h
+	e.awake, e.carriers = slices.DeleteFunc(e.awake, isDissolved), slices.DeleteFunc(e.carriers, isDissolved)
+
+	e.stirCarriers()
+	e.findPairs()
+	e.crew.Run(e.collideTask, len(e.near), pairBatch)
+	e.wakeDisturbed()
+	e.findIslands()
+	e.advanceCarriers()
+	e.crew.Run(e.solveTask, len(e.islands.list), e.islands.batch())
+	e.reportIslands()
+	return r
+}
+
+func isDissolved(u *unit) bool { return u.dissolved }
+
+// stirCarriers keeps awake whatever a moving kinematic body touches or carries.
+func (e *engine) stirCarriers() {
+	for _, u := range e.carriers {
+		for _, b := range u.bodies {
+			e.disturb(b)
+			for _, j := range b.joints {
+				e.wake(j.unit())
+			}
+		}
+	}
+}
+
+// findPairs runs the broad phase, and lists the pairs in which a shape may have moved.
+func (e *engine) findPairs() {
+	for b := range e.activeBodies {
+		e.moveShapes(b)
+	}
+	began, _ := e.space.UpdatePairs(e)
+	for _, pair := range began {
+		for pair.Index >= len(e.contacts) {
+			e.contacts = append(e.contacts, contact{})
+		}
+		e.contacts[pair.Index] = contact{pair: pair, a: e.colliders[pair.A], b: e.colliders[pair.B]}
+	}
+	visit := e.nextStamp()
+	e.near = e.near[:0]
+	for b := range e.activeBodies {
+		for c := range e.contactsOf(b) {
+			if c.visited != visit {
+				c.visited, e.near = visit, append(e.near, c)
+			}
+		}
+	}
+}
+
+// activeBodies yields the bodies that move in this step or were edited before it.
+func (e *engine) activeBodies(yield func(*body) bool) {
+	for _, u := range e.awake {
+		for _, b := range u.bodies {
+			if b.movable && !yield(b) {
+				return
+			}
+		}
+	}
+	for _, b := range e.disturbed {
+		if !b.movable && !yield(b) {
+			return
+		}
+	}
+}
+
+// collideSome is the narrow phase of some pairs.
+func (e *engine) collideSome(worker, first, end int) {
+	scratch := &e.workers[worker].scratch
+	for _, c := range e.near[first:end] {
+		e.space.Collide(c.pair, c.a.margin+c.b.margin, scratch)
+		if c.count > 0 || c.pair.Manifold.Count > 0 {
+			e.refresh(c)
+		}
+	}
+}
+
+func (e *engine) wakeDisturbed() {
+	for _, b := range e.disturbed {
+		b.disturbed = false
+		e.wakeTouching(b)
+	}
+	clear(e.disturbed)
+	e.disturbed = e.disturbed[:0]
+}
+
+// advanceCarriers moves the kinematic bodies. Contacts still see them at their Start.
+func (e *engine) advanceCarriers() {
+	moving := e.carriers[:0]
+	for _, u := range e.carriers {
+		if u.awake = u.carrier.IsMoving(); u.awake {
+			u.diverged = !u.carrier.Advance(e.h)
+			moving = append(moving, u)
+		}
+		e.report(u)
+	}
+	e.carriers = moving
+}
+
+// reportIslands writes the result, and lists the units that stay awake.
+func (e *engine) reportIslands() {
+	e.awake = e.awake[:0]
+	for _, u := range e.islands.units {
+		e.report(u)
+		if u.awake {
+			e.awake = append(e.awake, u)
+			continue
+		}
+		for _, b := range u.bodies {
+			e.moveShapes(b)
+		}
+	}
+}
+
+func (e *engine) report(u *unit) {
+	r := &e.result
+	for _, b := range u.bodies {
+		if !b.movable && u.carrier == nil {
+			continue
+		}
+		r.Bodies = append(r.Bodies, b.state())
+		if u.diverged {
+			r.Diverged = append(r.Diverged, b.id)
+		}
+	}
+	u.diverged = false
+	for _, j := range u.joints {
+		if len(j.Axes) > 0 {
+			r.Joints = append(r.Joints, j.state())
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"github.com/pergola-sim/pergola/server/physics/rigid"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/applyjointforce"
 	"github.com/pergola-sim/pergola/server/systems/applylinkwrench"
@@ -14,6 +15,10 @@ import (
 )
 
 func registerBuiltIns(registry *system.Registry) {
+	// Gazebo's engines all mean ours.
+	registry.AddPhysicsEngine(rigid.New, physics.DefaultEngine,
+		"gz-physics-dartsim-plugin", "gz-physics-bullet-plugin", "gz-physics-bullet-featherstone-plugin", "gz-physics-tpe-plugin")
+
 	physics.Register(registry)
 	usercommands.Register(registry)
 	scenebroadcaster.Register(registry)

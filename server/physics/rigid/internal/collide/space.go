@@ -27,8 +27,8 @@ const (
 )
 
 // Space holds placed shapes and the pairs of them that are close. The zero value is
-// empty. [Space.Collide] and [Space.Sweep] may run on several goroutines at once,
-// while nothing else does.
+// empty. [Space.Collide], [Space.Sweep] and [Space.Meets] may run on several goroutines
+// at once, while nothing else does.
 type Space struct {
 	colliders       []collider
 	statics, movers tree

@@ -102,7 +102,7 @@ func (c *crowd) check(t *testing.T) {
 		}
 		for idB, b := range c.bodies {
 			listed += partners[idB]
-			allowed := idA != idB && c.teams.Collides(idA, idB) && !(c.static[idA] && c.static[idB]) &&
+			allowed := idA != idB && c.teams.Collides(idA, idB) && (!c.static[idA] || !c.static[idB]) &&
 				(a.Shape != sdf.Plane || b.Shape != sdf.Plane)
 			if count := partners[idB]; count > 1 || count == 1 && !allowed ||
 				count == 0 && allowed && touch(t, a, b, crowdMargin*0.99).Count > 0 {

@@ -11,7 +11,7 @@ const (
 	// than it began, or sweepFloor metres if that is more but still little.
 	sweepDepth = 0.01
 	sweepFloor = 1e-4
-	// sweepStride is how far, as a part of its thickness, it may go in between two looks.
+	// sweepStride is how far, as a part of its thickness, it may turn in between two looks.
 	sweepStride = 0.2
 	// sweepTurns caps the looks that turning alone can ask for.
 	sweepTurns      = 32
@@ -38,58 +38,79 @@ func (s *Space) Sweep(id ID, to spatial.Pose, filter Filter, scratch *Scratch) f
 	if c.kind == plane || !to.IsFinite() {
 		return 1
 	}
-	w := &scratch.sweep
-	w.from, w.to, w.mover, w.swing = spatial.Pose{Position: c.centre, Rotation: c.rotation}, to, c.solid, 0
-	if c.kind != sphere {
-		w.swing = float64(to.Rotation.Mul(c.rotation.Inverse()).Angle() * c.reach)
-	}
+	w, q := &scratch.sweep, &scratch.query
+	w.start(c, to)
+	depth := larger(sweepDepth*c.thickness, smaller(sweepFloor, c.thickness/10))
 	path := bounds{lower(c.centre, to.Position), upper(c.centre, to.Position)}
 	scratch.near = s.staticsNear(path.padded(c.reach), scratch.near[:0])
 	fraction := 1.0
 	for _, other := range scratch.near {
-		if other != id && filter.Collides(id, other) {
-			w.obstacle, w.cache, w.manifold = &s.colliders[other].solid, cache{}, Manifold{}
-			fraction = smaller(fraction, w.firstHit(&scratch.query))
+		if other == id || !filter.Collides(id, other) {
+			continue
+		}
+		if hit, ok := w.advance(q, &s.colliders[other].solid, depth); ok && hit.before < fraction {
+			fraction = smaller(fraction, w.bisect(q, hit, float64(depth/4)))
 		}
 	}
 	return fraction
 }
 
-// firstHit advances by as much as the gap allows, then bisects back to the surface.
-func (w *sweep) firstHit(q *query) float64 {
-	thickness, travel := w.mover.thickness, w.to.Position.Sub(w.from.Position)
-	depth := larger(sweepDepth*thickness, smaller(sweepFloor, thickness/10))
-	t := 0.0
-	normal, gap := w.look(q, t)
-	stop := smaller(gap, 0) - float64(depth)
-	for range maxSweepLooks {
-		room, closing := gap-stop+float64(sweepStride*thickness), larger(0, -travel.Dot(normal))
-		stride := smaller(room/closing, larger(room/(closing+w.swing), 1.0/sweepTurns))
-		next := smaller(1, t+stride)
-		if normal, gap = w.look(q, next); gap < stop {
-			return w.bisect(q, t, next, stop, float64(depth/4))
-		}
-		if t = next; t == 1 {
-			break
-		}
-	}
-	return t
+// Meets reports whether shape B of a pair, moved from where it stands to a pose, would
+// enter A or go deeper into it. That tells a coming hit from a near miss, which look
+// alike in a manifold.
+func (s *Space) Meets(p *Pair, toB spatial.Pose, scratch *Scratch) bool {
+	a, b := &s.colliders[p.A], &s.colliders[p.B]
+	scratch.sweep.start(b, toB)
+	_, ok := scratch.sweep.advance(&scratch.query, &a.solid, float64(clipSlack*smaller(a.thickness, b.thickness)))
+	return ok
 }
 
-// bisect returns a time before which the gap is over stop, and close to it.
-func (w *sweep) bisect(q *query, before, after, stop, tolerance float64) float64 {
+func (w *sweep) start(c *collider, to spatial.Pose) {
+	w.from, w.to, w.mover, w.swing = spatial.Pose{Position: c.centre, Rotation: c.rotation}, to, c.solid, 0
+	if c.kind != sphere {
+		w.swing = float64(to.Rotation.Mul(c.rotation.Inverse()).Angle() * c.reach)
+	}
+}
+
+// hit brackets the time at which the gap falls to stop.
+type hit struct{ before, after, stop float64 }
+
+// advance goes on by as much as the gap allows, until the shape is some depth further
+// into an obstacle than it began. If it runs out of looks, it reports a hit to be safe.
+func (w *sweep) advance(q *query, obstacle *solid, depth float64) (hit, bool) {
+	w.obstacle, w.cache, w.manifold = obstacle, cache{}, Manifold{}
+	travel := w.to.Position.Sub(w.from.Position)
+	normal, gap := w.look(q, 0)
+	h := hit{stop: smaller(gap, 0) - float64(depth)}
+	for range maxSweepLooks {
+		room, closing := gap-h.stop, larger(0, -travel.Dot(normal))
+		straight := (room + depth) / closing
+		turning := (room + float64(sweepStride*w.mover.thickness)) / (closing + w.swing)
+		h.before, h.after = h.after, smaller(1, h.after+smaller(straight, larger(turning, 1.0/sweepTurns)))
+		if normal, gap = w.look(q, h.after); gap < h.stop {
+			break
+		}
+		if h.after == 1 {
+			return h, false
+		}
+	}
+	return h, true
+}
+
+// bisect returns a time just before a hit.
+func (w *sweep) bisect(q *query, h hit, tolerance float64) float64 {
 	for range sweepBisections {
-		middle := float64((before + after) / 2)
+		middle := float64((h.before + h.after) / 2)
 		_, gap := w.look(q, middle)
-		if gap < stop {
-			after = middle
+		if gap < h.stop {
+			h.after = middle
 			continue
 		}
-		if before = middle; gap < stop+tolerance {
+		if h.before = middle; gap < h.stop+tolerance {
 			break
 		}
 	}
-	return before
+	return h.before
 }
 
 // look returns the normal toward the moving shape, and its gap, part of the way along.

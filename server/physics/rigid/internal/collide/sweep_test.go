@@ -75,3 +75,18 @@ func TestNothingTunnelsThroughAnything(t *testing.T) {
 		return nil
 	})
 }
+
+func TestMeetsTellsAGrazeFromANearMiss(t *testing.T) {
+	for _, rider := range riders {
+		for _, clearance := range []float64{-1e-3, 1e-3} {
+			from := rider
+			from.pose.Position = rider.pose.Position.Add(spatial.V(-3, 0, clearance))
+			to := from.pose
+			to.Position.X = 3
+			c := newCouple(t, table, from)
+			if got := c.space.Meets(&c.pair, to, &testScratch); got != (clearance < 0) {
+				t.Errorf("%v passing %g over a table: got %t", rider, clearance, got)
+			}
+		}
+	}
+}

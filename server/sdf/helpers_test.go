@@ -2,7 +2,9 @@ package sdf_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,6 +23,14 @@ import (
 
 // loader has no search paths and no home folder.
 var loader = sdf.Loader{Finder: resource.NewFinder(func(string) string { return "" })}
+
+// TestMain seeds the property tests. -rapid.seed on the command line still wins.
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+}
 
 func inSDF(version, body string) string {
 	return fmt.Sprintf("<sdf version=%q>%s</sdf>", version, body)

@@ -90,30 +90,39 @@ func FuzzLoader(f *testing.F) {
 		f.Add(data)
 	}
 	f.Add([]byte(arm))
+	f.Add([]byte(everything))
 	f.Add([]byte(inJoint("universal", `<axis2><xyz expressed_in="a">1 0 0</xyz><mimic joint="j"/></axis2>`)))
 	f.Add([]byte(inLink(`<inertial auto="1"><mass>2</mass></inertial><collision name="c"><geometry><cone/></geometry></collision>`)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if strings.Contains(string(data), "include") {
 			t.Skip("it could name any file on the machine")
 		}
-		document, problems := loader.Parse(data, "fuzz.sdf")
-		for _, p := range problems {
-			if p.Place.Line == 0 {
-				t.Errorf("no line: %v", p)
-			}
-		}
-		switch {
-		case (document == nil) != problems.Has(problem.Error):
-			t.Fatalf("document %v with %v", document, problems)
-		case document == nil:
-		case document.World != nil:
-			checkModel(t, &sdf.Model{Pose: spatial.Identity(), Models: document.World.Models, Joints: document.World.Joints})
-		case document.Model != nil:
-			checkModel(t, document.Model)
-		case document.Light == nil:
-			t.Fatal("the document is empty")
-		}
+		checkOutcome(t, data)
 	})
+}
+
+func checkOutcome(t *testing.T, data []byte) {
+	t.Helper()
+	document, problems := loader.Parse(data, "fuzz.sdf")
+	for _, p := range problems {
+		if p.Place.Line == 0 {
+			t.Errorf("no line: %v", p)
+		}
+	}
+	switch {
+	case (document == nil) != problems.Has(problem.Error):
+		t.Fatalf("document %v with %v", document, problems)
+	case document == nil:
+	case document.World != nil:
+		checkModel(t, &sdf.Model{Pose: spatial.Identity(), Models: document.World.Models, Joints: document.World.Joints})
+	case document.Model != nil:
+		checkModel(t, document.Model)
+	case document.Light == nil:
+		t.Fatal("the document is empty")
+	}
+	if t.Failed() {
+		t.Fatalf("from %s", data)
+	}
 }
 
 // checkModel holds a description to what its users count on.

@@ -30,7 +30,7 @@ func (p *pusher) Configure(setup *system.Setup) error {
 		return err
 	}
 	if names := setup.Params.Children("joint_name"); len(names) > 1 {
-		setup.Report(names[1].Element().Place().Warningf("only the first <joint_name> is pushed").Advise("add a <plugin> for each joint"))
+		setup.Params.Report(names[1].Element().Place().Warningf("only the first <joint_name> is pushed").Advise("add a <plugin> for each joint"))
 	}
 	p.joint = joints.Entities[0]
 	return p.force.Listen(setup, joints.Topic("cmd_force"), 0)

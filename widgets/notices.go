@@ -46,7 +46,7 @@ func (n *Notices) Post(subject string, message Message) {
 	n.after(noticeLife, n.add(subject, message))
 }
 
-// Pin is like Post, but the message stays until it is dismissed or withdrawn.
+// Pin is like Post, but the message stays until it is dismissed or replaced.
 func (n *Notices) Pin(subject string, message Message) { n.add(subject, message) }
 
 func (n *Notices) add(subject string, message Message) (remove func()) {
@@ -57,16 +57,14 @@ func (n *Notices) add(subject string, message Message) (remove func()) {
 	body := container.NewBorder(nil, nil, nil, container.NewVBox(dismiss), NewMessageView(message))
 	posted.panel = NewPanel(container.New(layout.NewCustomPaddedLayout(6, 6, 10, 6), body))
 
-	n.Withdraw(subject)
+	n.remove(func(other *notice) bool { return other.subject == subject })
 	n.shown = append(n.shown[max(0, len(n.shown)+1-maxNotices):], posted)
 	n.restack()
 	return remove
 }
 
-// Withdraw takes away the notice on a subject, if there is one.
-func (n *Notices) Withdraw(subject string) {
-	n.remove(func(other *notice) bool { return other.subject == subject })
-}
+// Clear takes away every notice.
+func (n *Notices) Clear() { n.remove(func(*notice) bool { return true }) }
 
 // Messages returns what is shown, oldest first.
 func (n *Notices) Messages() []Message {

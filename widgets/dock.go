@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -26,17 +27,22 @@ type Dock struct {
 	sideWidth float32
 	raises    int
 
-	layer       *fyne.Container
+	layer *fyne.Container
+	// floor stands in for the main card while there is none.
+	floor       fyne.CanvasObject
+	overlay     *fyne.Container
 	sideDivider *handle
 	rowDividers []*handle
 }
 
-// NewDock returns an empty dock.
-func NewDock() *Dock {
-	d := &Dock{sideWidth: defaultSideWidth}
+// NewDock returns a dock with no cards. Overlays cover its large area, in front of every card.
+func NewDock(overlays ...fyne.CanvasObject) *Dock {
+	d := &Dock{sideWidth: defaultSideWidth, overlay: container.NewStack(overlays...)}
+	d.floor = NewBar(theme.ColorNameInputBackground, container.NewStack())
 	d.layer = container.New(dockLayout{d})
 	d.sideDivider = newDivider(desktop.HResizeCursor, d.beginSideResize)
 	d.ExtendBaseWidget(d)
+	d.rearrange()
 	return d
 }
 
@@ -83,9 +89,9 @@ func (d *Dock) columns() (main *Card, side, floating []*Card) {
 // rearrange restacks and lays out the cards, without refreshing what is in them.
 func (d *Dock) rearrange() {
 	main, side, floating := d.columns()
-	var objects []fyne.CanvasObject
+	objects := []fyne.CanvasObject{d.floor}
 	if main != nil {
-		objects = append(objects, main)
+		objects[0] = main
 	}
 	for _, card := range side {
 		objects = append(objects, card)
@@ -102,6 +108,7 @@ func (d *Dock) rearrange() {
 	for _, card := range floating {
 		objects = append(objects, card)
 	}
+	objects = append(objects, d.overlay)
 	d.layer.Objects = objects
 	d.layer.Layout.Layout(objects, d.Size())
 	repaint(d)

@@ -120,7 +120,7 @@ func TestAFloatingCardMovesAndResizesWithinTheDock(t *testing.T) {
 	card := cards[0]
 	test.Drag(surface, card.Position().AddXY(60, 15), -500, -300)
 	wantBox(t, "the dragged card", card, box{298, 198, 192, 92})
-	if top := dock.layer.Objects[len(dock.layer.Objects)-1]; top != card {
+	if top := dock.layer.Objects[len(dock.layer.Objects)-2]; top != card {
 		t.Error("the dragged card is not on top")
 	}
 	test.Drag(surface, fyne.NewPos(485, 285), 50, 60)
@@ -134,7 +134,7 @@ func TestAHigherZStaysInFront(t *testing.T) {
 	front.Z = 1
 	dock, cards, surface := dockOf(t, front, floating(400, 0, 200, 100, Anchors{}))
 	test.Drag(surface, cards[1].Position().AddXY(60, 15), -380, 0)
-	if dock.layer.Objects[1] != cards[0] {
+	if dock.layer.Objects[len(dock.layer.Objects)-2] != cards[0] {
 		t.Error("dragging brought a card over one of a higher Z")
 	}
 }

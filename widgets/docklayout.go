@@ -22,6 +22,8 @@ func (l dockLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		box{area.width - dividerReach, 0, 2*dividerReach + 1, size.Height}.place(l.dock.sideDivider)
 		l.stack(side, box{area.width + 1, 0, width, size.Height})
 	}
+	area.place(l.dock.floor)
+	area.place(l.dock.overlay)
 	if main != nil {
 		if main.options.Collapsed {
 			area.height = titleBarHeight

@@ -20,8 +20,11 @@ func showing(t *testing.T, content func() fyne.CanvasObject) fyne.Window {
 
 func dockOf(t *testing.T, options ...CardOptions) (*Dock, []*Card, fyne.Canvas) {
 	t.Helper()
-	dock := NewDock()
-	window := showing(t, func() fyne.CanvasObject { return dock })
+	var dock *Dock
+	window := showing(t, func() fyne.CanvasObject {
+		dock = NewDock()
+		return dock
+	})
 	cards := make([]*Card, len(options))
 	for i := range options {
 		cards[i] = NewCard(canvas.NewRectangle(rgb(0x336699)), options[i])

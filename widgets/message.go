@@ -58,7 +58,7 @@ func (m *MessageView) CreateRenderer() fyne.WidgetRenderer {
 		owner:   m,
 		objects: []fyne.CanvasObject{sign, m.text},
 		layout: func(size fyne.Size) {
-			box{0, 0, messageIconWidth, 30}.place(sign)
+			box{0, 0, messageIconWidth, 34}.place(sign)
 			box{messageIconWidth, 0, size.Width - messageIconWidth, size.Height}.place(m.text)
 		},
 		minSize: func() fyne.Size { return m.text.MinSize().AddWidthHeight(messageIconWidth, 0) },

@@ -15,9 +15,11 @@ import (
 
 const (
 	maxNotices  = 3
-	noticeWidth = 380
+	noticeWidth = 400
 	noticeGap   = dockMargin + cardMargin
-	noticeLife  = 8 * time.Second
+	// noticeTop leaves room for a row of toolbars.
+	noticeTop  = 60
+	noticeLife = 8 * time.Second
 )
 
 // Notices shows messages at the top right of its area, over whatever is there.
@@ -54,8 +56,8 @@ func (n *Notices) add(subject string, message Message) (remove func()) {
 	remove = func() { n.remove(func(other *notice) bool { return other == posted }) }
 	dismiss := NewButton(icon.Close, "Dismiss", remove)
 	dismiss.IconSize, dismiss.ColorName = 16, theme.ColorNamePlaceHolder
-	body := container.NewBorder(nil, nil, nil, container.NewVBox(dismiss), NewMessageView(message))
-	posted.panel = NewPanel(container.New(layout.NewCustomPaddedLayout(6, 6, 10, 6), body))
+	body := container.NewBorder(nil, nil, nil, container.New(layout.NewCustomPaddedLayout(4, 0, 0, 0), container.NewVBox(dismiss)), NewMessageView(message))
+	posted.panel = NewPanel(container.New(layout.NewCustomPaddedLayout(4, 4, 10, 6), body))
 
 	n.remove(func(other *notice) bool { return other.subject == subject })
 	n.shown = append(n.shown[max(0, len(n.shown)+1-maxNotices):], posted)
@@ -98,7 +100,7 @@ type noticeLayout struct{}
 func (noticeLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 
 func (noticeLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	width, top := clamp(size.Width-2*noticeGap, minColumnWidth, noticeWidth), float32(noticeGap)
+	width, top := clamp(size.Width-2*noticeGap, minColumnWidth, noticeWidth), float32(noticeTop)
 	for _, object := range objects {
 		height := round(heightAt(object, width))
 		box{size.Width - width - noticeGap, top, width, height}.place(object)

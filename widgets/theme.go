@@ -24,7 +24,7 @@ type Theme struct {
 
 	variant                fyne.ThemeVariant
 	panel, field, line     color.NRGBA
-	text, muted            color.NRGBA
+	text, muted, faint     color.NRGBA
 	warning, failure, good color.NRGBA
 }
 
@@ -36,7 +36,7 @@ func LightTheme() Theme {
 		TitleBar: rgb(0xf0f2f4), TitleBarText: rgb(0x1d2329),
 		variant: theme.VariantLight,
 		panel:   rgb(0xffffff), field: rgb(0xf3f5f7), line: rgb(0xd9dde2),
-		text: rgb(0x1d2329), muted: rgb(0x66707b),
+		text: rgb(0x1d2329), muted: rgb(0x66707b), faint: rgb(0xa3abb4),
 		warning: rgb(0xa85f00), failure: rgb(0xc62f2f), good: rgb(0x1f8a4c),
 	}
 }
@@ -49,7 +49,7 @@ func DarkTheme() Theme {
 		TitleBar: rgb(0x2d333b), TitleBarText: rgb(0xe6e9ed),
 		variant: theme.VariantDark,
 		panel:   rgb(0x22272e), field: rgb(0x2d333b), line: rgb(0x3d444d),
-		text: rgb(0xe6e9ed), muted: rgb(0x9aa4af),
+		text: rgb(0xe6e9ed), muted: rgb(0x9aa4af), faint: rgb(0x68727d),
 		warning: rgb(0xf0b04a), failure: rgb(0xf47067), good: rgb(0x57c785),
 	}
 }
@@ -81,7 +81,9 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 		return t.text
 	case theme.ColorNamePlaceHolder:
 		return t.muted
-	case theme.ColorNameDisabled, theme.ColorNameScrollBar:
+	case theme.ColorNameDisabled:
+		return t.faint
+	case theme.ColorNameScrollBar:
 		return withAlpha(t.text, 0x58)
 	case theme.ColorNameHover:
 		return withAlpha(t.text, 0x14)
@@ -105,12 +107,12 @@ func (Theme) Size(name fyne.ThemeSizeName) float32 {
 	case theme.SizeNameText:
 		return 13
 	case theme.SizeNameCaptionText:
-		return 11.5
+		return 12
 	case theme.SizeNameSubHeadingText:
 		return 15
 	case theme.SizeNameHeadingText:
 		return 19
-	case theme.SizeNameInnerPadding, theme.SizeNameInputRadius:
+	case theme.SizeNameInputRadius:
 		return 6
 	case theme.SizeNameInlineIcon:
 		return 16

@@ -6,13 +6,19 @@ import (
 	"context"
 	"errors"
 
+	"github.com/pergola-sim/pergola/app"
 	"github.com/pergola-sim/pergola/cmd/pergola/internal/cli"
+	"github.com/pergola-sim/pergola/render"
 )
 
 func graphics() cli.Graphics {
-	return cli.Graphics{
-		OpenWindow: func(context.Context, cli.Window) error {
-			return errors.New("this build has no window, as it was made with the nogui tag; use `pergola sim -s`, or build with `make build`")
-		},
+	return cli.Graphics{RegisterRenderer: render.Register, OpenWindow: openWindow}
+}
+
+func openWindow(ctx context.Context, window cli.Window) error {
+	err := app.Run(ctx, app.Options{Server: window.Server, GUIConfig: window.GUIConfig, Version: cli.Version, Drive: window.Drive})
+	if errors.Is(err, app.ErrNoWorld) {
+		return cli.ErrReported
 	}
+	return err
 }

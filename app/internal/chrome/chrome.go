@@ -1,0 +1,102 @@
+// Package chrome is the part of the window that is no plugin's: the bars above
+// and below the dock, and the notices and problems over it.
+package chrome
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/pergola-sim/pergola/widgets"
+	"github.com/pergola-sim/pergola/widgets/icon"
+)
+
+// Chrome is the window's content. It belongs to the UI thread.
+type Chrome struct {
+	Dock    *widgets.Dock
+	Notices *widgets.Notices
+	Sheet   *Sheet
+	Status  *StatusBar
+	// File and Plugins are the buttons of the two menus.
+	File, Plugins *widgets.Button
+
+	canvas      fyne.Canvas
+	bar         *fyne.Container
+	heading     *widgets.Text
+	title, hint string
+}
+
+// New fills a window. The menus are made afresh each time that they open.
+func New(window fyne.Window, logo fyne.Resource, fileMenu, pluginMenu func() []*fyne.MenuItem) *Chrome {
+	c := &Chrome{Notices: widgets.NewNotices(), Sheet: newSheet(), canvas: window.Canvas(), heading: widgets.NewText("")}
+	c.Dock = widgets.NewDock(c.Sheet.layer, c.Notices)
+	c.Status = newStatusBar(c.Sheet)
+	c.File = c.menuButton(icon.Folder, "File", fileMenu)
+	c.Plugins = c.menuButton(icon.Plugins, "Plugins", pluginMenu)
+	c.heading.Alignment, c.heading.Shrinks, c.heading.ColorName = fyne.TextAlignCenter, true, widgets.ColorNameToolbarText
+
+	picture := canvas.NewImageFromResource(logo)
+	picture.FillMode = canvas.ImageFillContain
+	picture.SetMinSize(fyne.NewSize(30, 26))
+	c.bar = container.NewBorder(nil, nil, container.NewHBox(container.NewCenter(picture), c.File), c.Plugins, c.heading)
+	top := widgets.NewBar(widgets.ColorNameToolbar, container.New(layout.NewCustomPaddedLayout(6, 6, 10, 8), c.bar))
+
+	tight := layout.NewCustomPaddedVBoxLayout(0)
+	window.SetPadded(false)
+	window.SetContent(widgets.NewTooltipLayer(container.New(sandwich{},
+		c.Dock, container.New(tight, top, widget.NewSeparator()), container.New(tight, widget.NewSeparator(), c.Status.content))))
+	return c
+}
+
+// SetTitle names what the window shows.
+func (c *Chrome) SetTitle(title string) {
+	c.title = title
+	c.SetHint(c.hint)
+}
+
+// SetHint shows a hint in place of the title, until it is set to "".
+func (c *Chrome) SetHint(hint string) {
+	c.hint = hint
+	c.heading.Text, c.heading.Bold = c.title, true
+	if hint != "" {
+		c.heading.Text, c.heading.Bold = hint, false
+	}
+	c.heading.Refresh()
+}
+
+// ShowMenus says which of the menus there are.
+func (c *Chrome) ShowMenus(file, plugins bool) {
+	c.File.Hidden, c.Plugins.Hidden = !file, !plugins
+	c.bar.Refresh()
+}
+
+func (c *Chrome) menuButton(picture icon.Icon, label string, items func() []*fyne.MenuItem) *widgets.Button {
+	button := widgets.NewButton(picture, "", nil)
+	button.Label, button.ColorName = label, widgets.ColorNameToolbarText
+	button.OnTapped = func() {
+		button.MouseOut() // The menu takes the mouse, so the button would stay lit.
+		menu := widget.NewPopUpMenu(fyne.NewMenu("", items()...), c.canvas)
+		at := fyne.CurrentApp().Driver().AbsolutePositionForObject(button)
+		at.X = min(at.X, c.canvas.Size().Width-menu.MinSize().Width-2*theme.Padding())
+		menu.ShowAtPosition(at.AddXY(0, button.Size().Height+theme.Padding()))
+	}
+	return button
+}
+
+// sandwich lays out a middle, a top and a bottom with no gaps between them.
+type sandwich struct{}
+
+func (sandwich) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(400, 280) }
+
+func (sandwich) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	middle, top, bottom := objects[0], objects[1], objects[2]
+	above, below := top.MinSize().Height, bottom.MinSize().Height
+	top.Resize(fyne.NewSize(size.Width, above))
+	middle.Move(fyne.NewPos(0, above))
+	middle.Resize(fyne.NewSize(size.Width, size.Height-above-below))
+	bottom.Move(fyne.NewPos(0, size.Height-below))
+	bottom.Resize(fyne.NewSize(size.Width, below))
+}

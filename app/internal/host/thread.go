@@ -1,0 +1,41 @@
+package host
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+)
+
+// Do runs work on the UI thread unless ctx ends first. Once Fyne has quit, its
+// own Do would run work on the caller's goroutine.
+func Do(ctx context.Context, work func()) {
+	if ctx.Err() != nil {
+		return
+	}
+	fyne.Do(func() {
+		if ctx.Err() == nil {
+			work()
+		}
+	})
+}
+
+// Pump runs work on the UI thread after each signal, until ctx ends. However fast
+// the signals come, at most one call waits there.
+func Pump(ctx context.Context, signals <-chan struct{}, work func()) {
+	await := func(signal <-chan struct{}) bool {
+		select {
+		case <-signal:
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
+	done := make(chan struct{}, 1)
+	for await(signals) {
+		Do(ctx, func() {
+			work()
+			done <- struct{}{}
+		})
+		await(done)
+	}
+}

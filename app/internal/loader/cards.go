@@ -1,0 +1,77 @@
+package loader
+
+import (
+	"cmp"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/pergola-sim/pergola/guiconfig"
+	"github.com/pergola-sim/pergola/widgets"
+)
+
+var edges = map[guiconfig.Line]widgets.Edge{
+	guiconfig.Left: widgets.Left, guiconfig.HorizontalCenter: widgets.HorizontalCenter, guiconfig.Right: widgets.Right,
+	guiconfig.Top: widgets.Top, guiconfig.VerticalCenter: widgets.VerticalCenter, guiconfig.Bottom: widgets.Bottom,
+	guiconfig.Baseline: widgets.Top,
+}
+
+// frame gives a plugin the card that its entry describes.
+func (l *Loader) frame(s *slot) {
+	card, definition := s.entry.Card, s.instance.Definition
+	if s.card = nil; s.instance.Content == nil || !card.Visible {
+		return
+	}
+	s.instance.Content.Show() // Its last card may have been collapsed.
+	s.card = widgets.NewCard(s.instance.Content, widgets.CardOptions{
+		Title: l.title(s.entry), Main: definition.Main,
+		Floating: card.Floating, Collapsed: card.Collapsed,
+		Position: fyne.NewPos(float32(card.X), float32(card.Y)), Z: float32(card.Z),
+		Size:    fyne.NewSize(cmp.Or(float32(card.Width), definition.Size.Width), cmp.Or(float32(card.Height), definition.Size.Height)),
+		Anchors: l.anchors(s.entry), Background: card.Background,
+		TitleBar: card.ShowTitleBar, Resizable: card.Resizable,
+		DockButton: card.ShowDockButton, CollapseButton: card.ShowCollapseButton, CloseButton: card.ShowCloseButton,
+	})
+	s.card.OnClose = func() { l.remove(func(other *slot) bool { return other == s }) }
+}
+
+func (l *Loader) title(entry *guiconfig.Plugin) string {
+	definition, _ := l.registry.Find(entry.Filename)
+	return cmp.Or(entry.Card.Title, definition.Title, entry.Name)
+}
+
+func (l *Loader) anchors(entry *guiconfig.Plugin) widgets.Anchors {
+	given := entry.Card.Anchors
+	var anchors widgets.Anchors
+	for _, line := range given.Lines {
+		anchors.Lines = append(anchors.Lines, widgets.AnchorLine{Own: edges[line.Own], Target: edges[line.Target]})
+	}
+	if len(given.Lines) == 0 || given.Target == guiconfig.WindowTarget {
+		return anchors
+	}
+	anchors.Target = given.Target
+	if !slices.ContainsFunc(l.config.Plugins, func(other *guiconfig.Plugin) bool { return l.title(other) == given.Target }) {
+		l.report(entry.Element.Place().Warningf("no plugin has the title %q, to which this one is anchored", given.Target).
+			About(entry.Filename).Advise("give the <title> of another plugin, or %q", guiconfig.WindowTarget))
+	}
+	return anchors
+}
+
+// arrange puts the cards in the dock: those of the configuration in its order,
+// and then those that the user added.
+func (l *Loader) arrange() {
+	rank := func(s *slot) int {
+		if at := slices.Index(l.config.Plugins, s.entry); at >= 0 {
+			return at
+		}
+		return len(l.config.Plugins)
+	}
+	slices.SortStableFunc(l.slots, func(a, b *slot) int { return cmp.Compare(rank(a), rank(b)) })
+	var cards []*widgets.Card
+	for _, s := range l.slots {
+		if s.card != nil {
+			cards = append(cards, s.card)
+		}
+	}
+	l.dock.SetCards(cards)
+}

@@ -1,0 +1,196 @@
+// Package loader keeps the window's plugins and their cards in line with a
+// configuration, and with what the user adds and closes.
+package loader
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pergola-sim/pergola/app/internal/host"
+	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/guiconfig"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/xmlfile"
+	"github.com/pergola-sim/pergola/widgets"
+)
+
+// awaited are the plugins of Gazebo's default gui.config that Pergola lacks. Every
+// user's file lists them, so a warning for each would hide the warnings that matter.
+var awaited = []string{
+	"CameraTracking", "ComponentInspector", "CopyPaste", "EntityContextMenuPlugin", "MarkerManager",
+	"Screenshot", "SelectEntities", "TransformControl", "VisualizationCapabilities",
+}
+
+// Loader holds the plugins of one world. It belongs to the UI thread.
+type Loader struct {
+	registry *plugin.Registry
+	hub      *host.Hub
+	dock     *widgets.Dock
+	report   problem.Reporter
+
+	config *guiconfig.Config
+	slots  []*slot
+}
+
+// slot is a running plugin.
+type slot struct {
+	entry    *guiconfig.Plugin
+	instance *host.Instance
+	// card is nil if the plugin shows nothing.
+	card *widgets.Card
+}
+
+// Outcome names the plugins that a new configuration affected.
+type Outcome struct {
+	Added, Removed, Changed, Refused []string
+}
+
+// New returns a loader with no plugins.
+func New(registry *plugin.Registry, hub *host.Hub, dock *widgets.Dock, report problem.Reporter) *Loader {
+	l := &Loader{registry: registry, hub: hub, dock: dock, report: report, config: &guiconfig.Config{}}
+	hub.OnPanic = func(failed *host.Instance) { l.remove(func(s *slot) bool { return s.instance == failed }) }
+	return l
+}
+
+// Apply makes the difference between the last configuration and this one. Plugins
+// whose parameters are unchanged keep their state.
+func (l *Loader) Apply(config *guiconfig.Config) Outcome {
+	change := guiconfig.Diff(l.config, config)
+	l.config = config
+	var outcome Outcome
+	for _, entry := range change.Removed {
+		if l.remove(holding(entry)) {
+			outcome.Removed = append(outcome.Removed, entry.Filename)
+		}
+	}
+	fresh := change.Added
+	var restarted []*guiconfig.Plugin
+	for _, pair := range change.Restarted {
+		l.remove(holding(pair.Before))
+		restarted = append(restarted, pair.After)
+	}
+	for _, pair := range change.Kept {
+		if s := l.find(holding(pair.Before)); s != nil {
+			s.entry = pair.After
+		}
+	}
+	for _, pair := range change.Rearranged {
+		if s := l.find(holding(pair.Before)); s != nil {
+			s.entry = pair.After
+			l.frame(s)
+			outcome.Changed = append(outcome.Changed, pair.After.Filename)
+		} else {
+			fresh = append(fresh, pair.After)
+		}
+	}
+	l.startAll(fresh, restarted, &outcome)
+	l.arrange()
+	return outcome
+}
+
+// startAll goes in the order of the configuration.
+func (l *Loader) startAll(fresh, restarted []*guiconfig.Plugin, outcome *Outcome) {
+	var lacking []string
+	for _, entry := range l.config.Plugins {
+		_, known := l.registry.Find(entry.Filename)
+		switch isFresh := slices.Contains(fresh, entry); {
+		case !isFresh && !slices.Contains(restarted, entry):
+		case !known && slices.Contains(awaited, entry.Filename):
+			lacking = append(lacking, entry.Filename)
+		case !l.start(entry):
+			outcome.Refused = append(outcome.Refused, entry.Filename)
+		case isFresh:
+			outcome.Added = append(outcome.Added, entry.Filename)
+		default:
+			outcome.Changed = append(outcome.Changed, entry.Filename)
+		}
+	}
+	if len(lacking) > 0 {
+		l.report(problem.Place{}.Notef("GUI plugins not loaded, since Pergola does not have them yet: %s", strings.Join(lacking, ", ")))
+	}
+}
+
+func (l *Loader) start(entry *guiconfig.Plugin) bool {
+	definition, known := l.registry.Find(entry.Filename)
+	if !known {
+		l.report(l.unknown(entry))
+		return false
+	}
+	if other := l.find(running(definition)); other != nil && !definition.Many {
+		if slices.Contains(l.config.Plugins, other.entry) {
+			l.report(entry.Element.Place().Warningf("GUI plugin %q not loaded again: there can be only one", entry.Filename))
+			return false
+		}
+		l.remove(running(definition)) // The configuration's takes the place of one from the menu.
+	}
+	instance := l.hub.Load(definition, entry.Element)
+	switch {
+	case instance == nil:
+		return false
+	case entry.Card.DeleteLater:
+		instance.Close()
+	default:
+		s := &slot{entry: entry, instance: instance}
+		l.slots = append(l.slots, s)
+		l.frame(s)
+	}
+	return true
+}
+
+func (l *Loader) unknown(entry *guiconfig.Plugin) problem.Problem {
+	warning := entry.Element.Place().Warningf("GUI plugin %q not loaded: Pergola has no plugin of that name", entry.Filename)
+	filenames := slices.Clone(awaited)
+	for _, definition := range l.registry.All() {
+		filenames = append(filenames, definition.Filename)
+	}
+	if nearest, found := xmlfile.Nearest(entry.Filename, filenames); found {
+		return warning.Advise("did you mean %s?", nearest)
+	}
+	return warning
+}
+
+// Has reports whether a plugin is running.
+func (l *Loader) Has(definition plugin.Definition) bool { return l.find(running(definition)) != nil }
+
+// Add starts a plugin at the user's wish. One that the configuration lists comes
+// back as it says there; any other is docked, with its default parameters.
+func (l *Loader) Add(definition plugin.Definition) {
+	entry := &guiconfig.Plugin{Filename: definition.Filename, Card: guiconfig.DefaultCard()}
+	for _, listed := range l.config.Plugins {
+		if listed.Filename == definition.Filename && listed.Card.Visible && !listed.Card.DeleteLater && l.find(holding(listed)) == nil {
+			entry = listed
+			break
+		}
+	}
+	l.start(entry)
+	l.arrange()
+}
+
+// Remove stops a plugin at the user's wish.
+func (l *Loader) Remove(definition plugin.Definition) { l.remove(running(definition)) }
+
+func (l *Loader) remove(which func(*slot) bool) (found bool) {
+	s := l.find(which)
+	if s == nil {
+		return false
+	}
+	l.slots = slices.DeleteFunc(l.slots, func(other *slot) bool { return other == s })
+	s.instance.Close()
+	l.arrange()
+	return true
+}
+
+func (l *Loader) find(which func(*slot) bool) *slot {
+	if at := slices.IndexFunc(l.slots, which); at >= 0 {
+		return l.slots[at]
+	}
+	return nil
+}
+
+func holding(entry *guiconfig.Plugin) func(*slot) bool {
+	return func(s *slot) bool { return s.entry == entry }
+}
+
+func running(definition plugin.Definition) func(*slot) bool {
+	return func(s *slot) bool { return s.instance.Definition.Filename == definition.Filename }
+}

@@ -1,0 +1,112 @@
+package app
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/storage"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/assets"
+	"github.com/pergola-sim/pergola/server/problem"
+)
+
+func (s *shell) fileMenu() []*fyne.MenuItem {
+	examples := fyne.NewMenu("")
+	for _, name := range assets.Worlds() {
+		examples.Items = append(examples.Items, fyne.NewMenuItem(name, func() { s.openFile(name) }))
+	}
+	return []*fyne.MenuItem{
+		{Label: "Open a world…", Shortcut: openShortcut, Action: s.chooseWorld},
+		{Label: "Examples", ChildMenu: examples},
+		fyne.NewMenuItemSeparator(),
+		{Label: "Quit", Shortcut: quitShortcut, Action: s.askToQuit},
+	}
+}
+
+// pluginMenu adds a plugin, or removes one that runs and can run only once.
+func (s *shell) pluginMenu() []*fyne.MenuItem {
+	var items []*fyne.MenuItem
+	for _, definition := range s.registry.All() {
+		if menus := s.settings.Menus; menus.AllPlugins || slices.Contains(menus.Plugins, definition.Filename) {
+			items = append(items, s.pluginItem(definition))
+		}
+	}
+	return items
+}
+
+func (s *shell) pluginItem(definition plugin.Definition) *fyne.MenuItem {
+	w := s.world
+	item := &fyne.MenuItem{Label: definition.Title, Disabled: w == nil}
+	item.Checked = w != nil && !definition.Many && w.loader.Has(definition)
+	item.Action = func() {
+		switch {
+		case w != s.world: // Another world came while the menu was open.
+		case item.Checked:
+			w.loader.Remove(definition)
+		default:
+			w.loader.Add(definition)
+		}
+	}
+	return item
+}
+
+func (s *shell) chooseWorld() {
+	if s.window.Canvas().Overlays().Top() != nil {
+		return
+	}
+	chooser := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
+		if err != nil {
+			s.Report(problem.Place{}.Errorf("the file cannot be opened: %v", err))
+		} else if file != nil {
+			_ = file.Close() // Nothing was written; the server reads it by its name.
+			s.openFile(file.URI().Path())
+		}
+	}, s.window)
+	chooser.SetTitleText("Open a world")
+	chooser.SetFilter(storage.NewExtensionFileFilter([]string{".sdf", ".world"}))
+	chooser.SetView(dialog.ListView)
+	if folder, err := filepath.Abs(s.worldFolder()); err == nil {
+		if location, err := storage.ListerForURI(storage.NewFileURI(folder)); err == nil {
+			chooser.SetLocation(location)
+		}
+	}
+	chooser.Resize(s.window.Canvas().Size().SubtractWidthHeight(60, 60).Min(fyne.NewSize(820, 560)))
+	chooser.Show()
+}
+
+// worldFolder returns the folder of the world's file, or else the working directory.
+func (s *shell) worldFolder() string {
+	if s.world == nil {
+		return "."
+	}
+	return filepath.Dir(s.world.config.File)
+}
+
+// askToQuit follows <dialog_on_exit>. The server is in this process, so both of
+// the dialog's ways out end it.
+func (s *shell) askToQuit() {
+	exit := s.settings.Exit
+	if !exit.Ask {
+		s.quit()
+		return
+	}
+	if s.askingToGo {
+		return
+	}
+	s.askingToGo = true
+	label := cmp.Or(exit.CloseText, "Quit")
+	if exit.ShowShutdown {
+		label = cmp.Or(exit.ShutdownText, label)
+	}
+	prompt := widget.NewLabel(cmp.Or(exit.Prompt, "The simulation will end."))
+	dialog.ShowCustomConfirm("Quit "+appName+"?", label, "Cancel", prompt, func(confirmed bool) {
+		if s.askingToGo = false; confirmed {
+			s.quit()
+		}
+	}, s.window)
+}

@@ -1,0 +1,52 @@
+package plugin
+
+import "github.com/pergola-sim/pergola/widgets"
+
+// Event is something that one plugin tells the others. Plugins may define their own.
+type Event interface{ GUIEvent() }
+
+// On has handle called with each event of one type.
+func On[E Event](host Host, handle func(E)) {
+	host.Listen(func(event Event) bool {
+		typed, matches := event.(E)
+		if matches {
+			handle(typed)
+		}
+		return matches
+	})
+}
+
+// SceneChanged says that the 3D view has come, gone or been replaced.
+type SceneChanged struct{}
+
+// SystemsChanged says that systems of the server have started or stopped.
+type SystemsChanged struct{}
+
+// ScenePointer is what the mouse does in the 3D view.
+type ScenePointer struct{ widgets.Pointer }
+
+// SpawnRequested asks that the user be allowed to place something in the world.
+type SpawnRequested struct {
+	// SDF holds one model or light. Its pose is taken from the point that the user clicks.
+	SDF string
+	// Drop lifts it by so many metres more, unless the user holds Shift.
+	Drop float64
+}
+
+// Spawning says what the user is now placing. SDF is empty when that has ended.
+type Spawning struct{ SDF string }
+
+// GUIEvent implements Event.
+func (SceneChanged) GUIEvent() {}
+
+// GUIEvent implements Event.
+func (SystemsChanged) GUIEvent() {}
+
+// GUIEvent implements Event.
+func (ScenePointer) GUIEvent() {}
+
+// GUIEvent implements Event.
+func (SpawnRequested) GUIEvent() {}
+
+// GUIEvent implements Event.
+func (Spawning) GUIEvent() {}

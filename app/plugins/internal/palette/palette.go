@@ -1,0 +1,40 @@
+// Package palette is a row of buttons that each offer something to insert.
+package palette
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+
+	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/widgets"
+	"github.com/pergola-sim/pergola/widgets/icon"
+)
+
+// Item is one thing to insert.
+type Item struct {
+	Title   string
+	Icon    icon.Icon
+	Request plugin.SpawnRequested
+}
+
+// New returns the buttons. The one whose item is being placed is marked.
+func New(host plugin.Host, items []Item) fyne.CanvasObject {
+	row := container.NewGridWithRows(1)
+	for _, item := range items {
+		button := widgets.NewButton(item.Icon, item.Title, func() {
+			if !host.Emit(item.Request) {
+				host.Report(problem.Place{}.Errorf("nothing can be inserted without the Spawn plugin").
+					Advise("add it from the Plugins menu"))
+			}
+		})
+		button.IconSize = 24
+		plugin.On(host, func(spawning plugin.Spawning) {
+			button.Active = spawning.SDF == item.Request.SDF
+			button.Refresh()
+		})
+		row.Add(button)
+	}
+	return container.New(layout.NewCustomPaddedLayout(4, 4, 4, 4), row)
+}

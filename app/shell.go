@@ -1,0 +1,138 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/pergola-sim/pergola/app/internal/chrome"
+	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/app/plugins/minimalscene"
+	"github.com/pergola-sim/pergola/guiconfig"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/widgets"
+)
+
+// shell is the window. It belongs to the UI thread, except where noted.
+type shell struct {
+	options Options
+	// ctx ends as the window closes. Other goroutines reach the UI thread only until then.
+	ctx     context.Context
+	cancel  context.CancelFunc
+	closing sync.Once
+
+	application fyne.App
+	window      fyne.Window
+	chrome      *chrome.Chrome
+	settings    guiconfig.Window
+	askingToGo  bool
+
+	registry plugin.Registry
+	renderer *minimalscene.Renderer
+
+	// world is nil until one has loaded. Opening is the one that is being loaded.
+	world, opening *world
+	// started holds the outcome of each world that has run, for Run's result.
+	started []<-chan error
+	refused bool
+
+	printing sync.Mutex
+}
+
+func newShell(ctx context.Context, application fyne.App, options Options) *shell {
+	s := &shell{options: options, application: application}
+	s.ctx, s.cancel = context.WithCancel(ctx)
+	s.renderer = minimalscene.Start(s.ctx)
+	registerBuiltIns(&s.registry, s.renderer)
+	if options.Register != nil {
+		options.Register(&s.registry)
+	}
+
+	// What is wrong with the file is reported when it is read again, with the world.
+	config, _ := guiconfig.Load(s.configSource(nil))
+	s.setStyle(config.Window.Style)
+	s.window = application.NewWindow(appName)
+	s.chrome = chrome.New(s.window, logo(), s.fileMenu, s.pluginMenu)
+	s.settings.Style = config.Window.Style
+	s.applySettings(config.Window)
+	s.window.SetCloseIntercept(s.askToQuit)
+	s.bindKeys()
+	return s
+}
+
+// applySettings follows what has changed in <window>, and so leaves a window
+// that the user has resized alone.
+func (s *shell) applySettings(settings guiconfig.Window) {
+	if settings.Width != s.settings.Width || settings.Height != s.settings.Height {
+		s.window.Resize(fyne.NewSize(float32(settings.Width), float32(settings.Height)))
+	}
+	if settings.Style != s.settings.Style {
+		s.setStyle(settings.Style)
+	}
+	s.chrome.ShowMenus(settings.Menus.ShowDrawer, settings.Menus.ShowPlugins)
+	s.settings = settings
+}
+
+func (s *shell) setStyle(style guiconfig.Style) {
+	settings := s.application.Settings()
+	settings.SetTheme(chrome.Theme(style, settings.ThemeVariant()))
+}
+
+// close ends the plugins, the renderer and the worlds. A second close does nothing.
+func (s *shell) close() {
+	s.closing.Do(func() {
+		s.cancel()
+		if s.world != nil {
+			s.world.close()
+		}
+		s.renderer.Close()
+	})
+}
+
+func (s *shell) quit() {
+	s.close()
+	s.application.Quit()
+}
+
+// print passes a problem to the terminal. Any goroutine may call it.
+func (s *shell) print(p problem.Problem) {
+	s.printing.Lock()
+	defer s.printing.Unlock()
+	if report := s.options.Server.Report; report != nil {
+		report(p)
+	} else if p.Severity >= problem.Warning {
+		fmt.Fprintln(os.Stderr, p)
+	}
+}
+
+// show lists a problem. An error also gets a notice, which stays if there is a file to mend.
+func (s *shell) show(p problem.Problem) {
+	s.chrome.Status.Add(p)
+	switch {
+	case p.Severity < problem.Error:
+	case p.Place.File == "":
+		s.chrome.Notices.Post(p.Message, chrome.Describe(p))
+	default:
+		s.chrome.Notices.Pin(p.Place.File, chrome.Describe(p))
+	}
+}
+
+// Report implements host.Shell.
+func (s *shell) Report(p problem.Problem) {
+	s.print(p)
+	s.show(p)
+}
+
+// Notify implements host.Shell.
+func (s *shell) Notify(title, detail string) {
+	s.chrome.Notices.Post(title, widgets.Message{Title: title, Body: detail})
+}
+
+// Hint implements host.Shell.
+func (s *shell) Hint(text string) { s.chrome.SetHint(text) }
+
+// Window implements host.Shell.
+func (s *shell) Window() fyne.Window { return s.window }

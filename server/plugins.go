@@ -137,4 +137,6 @@ func (s *Server) followEntities() {
 	}
 }
 
-func (s *Server) isFromFile(e ecs.Entity) bool { return e <= s.pristine.Created[len(s.pristine.Created)-1] }
+func (s *Server) isFromFile(e ecs.Entity) bool {
+	return e <= s.pristine.Created[len(s.pristine.Created)-1]
+}

@@ -57,7 +57,9 @@ func loadDocument(config Config, loader sdf.Loader) (*sdf.Document, problem.List
 	return nil, problem.List{notFound}
 }
 
-func builtInFile(name string) string { return "(built-in " + strings.TrimSuffix(name, ".sdf") + ".sdf)" }
+func builtInFile(name string) string {
+	return "(built-in " + strings.TrimSuffix(name, ".sdf") + ".sdf)"
+}
 
 // inEmptyWorld puts a document's model or light, if it has one, on the ground under the sun.
 func inEmptyWorld(guest *sdf.Document, loader sdf.Loader) (*sdf.Document, problem.List) {

@@ -83,14 +83,17 @@ func (m *Member) release(report problem.Reporter) {
 	if m.node == nil {
 		return
 	}
-	if closer, ok := m.system.(system.Closer); ok {
+	// Emptied first, because Close may emit an event that leads back here.
+	closer, closes := m.system.(system.Closer)
+	node, events := m.node, m.events
+	m.system, m.node, m.events = nil, nil, nil
+	if closes {
 		if err := attempt(closer.Close); err != nil {
 			report(m.locate(problem.Place{}.Errorf("%s failed to close: %v", m.Title(), err)))
 		}
 	}
-	m.node.Close()
-	event.Disconnect(m.events)
-	m.system, m.node, m.events = nil, nil, nil
+	node.Close()
+	event.Disconnect(events)
 }
 
 // attempt calls a system's code and turns a panic into an error.

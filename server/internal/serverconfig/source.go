@@ -114,7 +114,7 @@ func (s *Source) readHome() (File, problem.List, error) {
 	}
 	if err := homefile.Ensure(s.homePath, assets.ServerConfig()); err != nil {
 		if _, missing := os.Stat(s.homePath); missing != nil {
-			return builtIn(problem.Place{File: s.homePath}.Warningf("the file cannot be created: %v", err).
+			return builtIn(problem.Place{}.Warningf("%v", err).
 				Advise("the built-in default is used; to change it, name a file in %s", pathVariable))
 		}
 	}

@@ -45,6 +45,9 @@ func (b *bridge) applyEdits() {
 		b.assemble(model)
 	}
 	b.readBack(placed)
+	for _, model := range placed {
+		b.assemble(model) // its canonical link may now sit elsewhere in it
+	}
 }
 
 // removeEntities returns the links that lost a collision and the top-level models that lost a link.

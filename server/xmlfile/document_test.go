@@ -68,6 +68,12 @@ func TestUnescapedCharactersAreText(t *testing.T) {
 	}
 }
 
+func TestRootMayBeClosedTwice(t *testing.T) {
+	if got := root(t, "<a><b/></a>\n</a>").String(); got != "<a><b/></a>" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestEncodingsAndLineEnds(t *testing.T) {
 	const text = "<a>\n<b>café</b></a>"
 	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
@@ -111,7 +117,7 @@ func TestSyntaxErrorsHaveLineAndCause(t *testing.T) {
 		{"<!-- only -->", "no XML element", 1},
 		{"<a>\n<b>\n</a>", "expected </b> to close the element on line 2", 3},
 		{"<a>\n<b>", "<b> is never closed", 2},
-		{"<a/>\n</a>", "closes nothing", 2},
+		{"<a/>\n</b>", "closes nothing", 2},
 		{"<a>\n<!-- x", "comment is never closed", 2},
 		{"<a>\n<![CDATA[", "CDATA", 2},
 		{"<a\nb=c/>", "in quotes", 2},

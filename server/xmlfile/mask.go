@@ -196,11 +196,17 @@ func (m *masker) attribute(tag startTag, earlier []string) error {
 }
 
 func (m *masker) endTag() error {
+	before := len(m.text)
 	m.accept("</")
 	place, name := m.at(m.line), m.name()
 	m.skipSpace()
 	if !m.accept(">") {
 		return place.Errorf(`the tag </%s lacks its closing ">"`, name)
+	}
+	if len(m.open) == 0 && len(m.tags) > 0 && name == m.tags[0].name {
+		// Gazebo overlooks a root that is closed twice. Only the line ends are kept.
+		m.text = append(m.text[:before], strings.Repeat("\n", m.line-place.Line)...)
+		return nil
 	}
 	if len(m.open) == 0 {
 		return place.Errorf("</%s> closes nothing", name)

@@ -95,14 +95,14 @@ func search(uri string, accept func(path string) bool, folders ...[]string) (str
 		name = rest
 	}
 	if name == "" {
-		return "", notFound(fmt.Sprintf("cannot find %q, which names no file", uri))
+		return "", notFoundError(fmt.Sprintf("cannot find %q, which names no file", uri))
 	}
 	name = filepath.FromSlash(name)
 	if filepath.IsAbs(name) {
 		if accept(name) {
 			return name, nil
 		}
-		return "", notFound(fmt.Sprintf("cannot find %q; tried %s", uri, describe(name)))
+		return "", notFoundError(fmt.Sprintf("cannot find %q; tried %s", uri, describe(name)))
 	}
 	var tried []string
 	for _, folder := range slices.Concat(folders...) {
@@ -115,7 +115,7 @@ func search(uri string, accept func(path string) bool, folders ...[]string) (str
 		}
 	}
 	first, _, _ := strings.Cut(filepath.ToSlash(name), "/")
-	return "", notFound(fmt.Sprintf("cannot find %q; tried %s; add the folder that holds %q to %s",
+	return "", notFoundError(fmt.Sprintf("cannot find %q; tried %s; add the folder that holds %q to %s",
 		uri, strings.Join(tried, ", "), first, resourcePath))
 }
 
@@ -142,7 +142,7 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-type notFound string
+type notFoundError string
 
-func (e notFound) Error() string { return string(e) }
-func (notFound) Unwrap() error   { return fs.ErrNotExist }
+func (e notFoundError) Error() string { return string(e) }
+func (notFoundError) Unwrap() error   { return fs.ErrNotExist }

@@ -43,11 +43,11 @@ func parseFuelURL(uri string) (fuelURL, bool) {
 func (f *Finder) cached(uri string) (string, error) {
 	address, ok := parseFuelURL(uri)
 	if !ok {
-		return "", notFound(fmt.Sprintf("cannot find %q; a Fuel URL has the form https://HOST/1.0/OWNER/models/NAME", uri))
+		return "", notFoundError(fmt.Sprintf("cannot find %q; a Fuel URL has the form https://HOST/1.0/OWNER/models/NAME", uri))
 	}
 	root := f.cacheRoot()
 	if root == "" {
-		return "", notFound(fmt.Sprintf("cannot find %q, as there is no Fuel cache; set GZ_FUEL_CACHE_PATH or HOME", uri))
+		return "", notFoundError(fmt.Sprintf("cannot find %q, as there is no Fuel cache; set GZ_FUEL_CACHE_PATH or HOME", uri))
 	}
 	parent := filepath.Join(root, address.host, address.owner, address.kind)
 	for _, name := range spellings(address.name) {
@@ -57,7 +57,7 @@ func (f *Finder) cached(uri string) (string, error) {
 			}
 		}
 	}
-	return "", notFound(fmt.Sprintf("cannot find %q in the Fuel cache; tried %s; Pergola does not download, "+
+	return "", notFoundError(fmt.Sprintf("cannot find %q in the Fuel cache; tried %s; Pergola does not download, "+
 		"so fetch it with `gz fuel download -u URL` or set GZ_FUEL_CACHE_PATH to a cache that has it",
 		uri, filepath.Join(parent, address.name)))
 }

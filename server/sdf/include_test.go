@@ -36,14 +36,14 @@ func TestIncludeOverrides(t *testing.T) {
 		<include><uri>model://arm</uri></include>
 		<include><uri>models/arm/arm.sdf</uri><name>moved</name><pose relative_to="arm::hand">0 1 0 0 0 0</pose>
 			<static>true</static><plugin filename="added"/></include>
-		<include><uri>model://arm</uri><name>placed</name><placement_frame>grip</placement_frame><pose>5 5 5 0 0 0</pose></include>
+		<model name="cell"><include><uri>model://arm</uri><placement_frame>grip</placement_frame><pose>5 5 5 0 0 0</pose></include></model>
 		<include><uri>sun.sdf</uri></include>
 		<include><uri>sun.sdf</uri><name>moon</name><pose>1 2 3 0 0 0</pose></include>`))
 	world := document.World
 	expectEqual(t, linkPoses(world.Models...), map[string]spatial.Pose{
 		"arm::base": spatial.At(0, 0, 7), "arm::hand": spatial.At(1, 0, 7),
 		"moved::base": spatial.At(1, 1, 7), "moved::hand": spatial.At(2, 1, 7),
-		"placed::base": yawed(5, 7, 5, -90), "placed::hand": yawed(5, 6, 5, -90),
+		"cell::arm::base": yawed(5, 7, 5, -90), "cell::arm::hand": yawed(5, 6, 5, -90),
 	})
 	first, moved := world.Models[0], world.Models[1]
 	if first.Static || !moved.Static || len(first.Plugins) != 1 || moved.Plugins[1].Filename != "added" || moved.Include.Place().Line != 3 {
@@ -54,6 +54,17 @@ func TestIncludeOverrides(t *testing.T) {
 	}
 	expectEqual(t, []spatial.Pose{world.Lights[0].Pose, world.Lights[1].Pose}, []spatial.Pose{spatial.At(0, 0, 9), spatial.At(1, 2, 3)})
 	expectEqual(t, filepath.ToSlash(strings.Join(document.Files, " ")), "test.sdf models/arm/arm.sdf models/arm/model.config sun.sdf")
+}
+
+func TestPlacementFrameInAWorldCountsTwiceAsInGazebo(t *testing.T) {
+	withArm(t)
+	const follower = `<model name="f"><pose relative_to="arm::grip"/><link name="l"/></model>`
+	world := expectOne(t, inWorld(`<include><uri>model://arm</uri><placement_frame>grip</placement_frame><pose>5 5 5 0 0 0</pose></include>`+follower),
+		problem.Warning, "twice", "<pose>5 7 5 0 0 -1.570796327</pose>").World
+	expectEqual(t, world.Models[0].Pose, yawed(7, 7, 5, 180))
+	expectEqual(t, world.Models[1].Pose, spatial.At(5, 5, 5))
+
+	parse(t, inWorld(`<include><uri>model://arm</uri><placement_frame>base</placement_frame><pose/></include>`))
 }
 
 func TestMergedModelLendsItsMembers(t *testing.T) {
@@ -117,13 +128,13 @@ func TestBadIncludesAreRefusedWithoutFurtherErrors(t *testing.T) {
 		`<include><uri>world.sdf</uri></include>`:                                             "has <world>",
 		`<include>` + uri + `</include><include>` + uri + `</include>`:                        "give the <include> a <name>",
 		`<include>` + uri + `<name>a::b</name></include>`:                                     "kept for scopes",
-		`<include>` + uri + `<placement_frame>grip</placement_frame></include>`:               "needs a <pose>",
 		`<include>` + uri + `<placement_frame>grop</placement_frame><pose/></include>`:        `did you mean "grip"?`,
 		`<include merge="true"><uri>sun.sdf</uri></include>`:                                  "needs a <model>",
 		`<include><uri>sun.sdf</uri></include><light name="sun" type="directional"> </light>`: "a name of its own",
 	} {
 		expectOne(t, inWorld(body), problem.Error, message)
 	}
+	expectOne(t, inModel(`<include>`+uri+`<placement_frame>grip</placement_frame></include>`), problem.Error, "needs a <pose>")
 	expectOne(t, inModel(`<link name="hand"/><include merge="true">`+uri+`</include>`), problem.Error, `"hand" is also the <link> at test.sdf:1`)
 }
 

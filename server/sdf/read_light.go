@@ -50,15 +50,15 @@ func readLight(r *xmlfile.Reader, name string, pose spatial.Pose) *Light {
 		Specular:    ReadColor(r, "specular", grey(0.1)),
 		Direction:   spatial.V(0, 0, -1),
 		Attenuation: Attenuation{
-			Range:     readClamped(attenuation, "range", 10, 0, most),
-			Constant:  readClamped(attenuation, "constant", 1, 0, 1),
-			Linear:    readClamped(attenuation, "linear", 1, 0, 1),
-			Quadratic: readClamped(attenuation, "quadratic", 0, 0, most),
+			Range:     readClamped(attenuation, "range", 10, most),
+			Constant:  readClamped(attenuation, "constant", 1, 1),
+			Linear:    readClamped(attenuation, "linear", 1, 1),
+			Quadratic: readClamped(attenuation, "quadratic", 0, most),
 		},
 		Spot: Spot{
-			InnerAngle: readClamped(spot, "inner_angle", 0, 0, most),
-			OuterAngle: readClamped(spot, "outer_angle", 0, 0, most),
-			Falloff:    readClamped(spot, "falloff", 0, 0, most),
+			InnerAngle: readClamped(spot, "inner_angle", 0, most),
+			OuterAngle: readClamped(spot, "outer_angle", 0, most),
+			Falloff:    readClamped(spot, "falloff", 0, most),
 		},
 		Element: r.Element(),
 	}

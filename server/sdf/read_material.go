@@ -22,8 +22,8 @@ func readMaterial(r *xmlfile.Reader) *Material {
 	}
 	if metal := r.Child("pbr").Child("metal"); metal.Element() != nil {
 		material.PBR = true
-		material.Metalness = readClamped(metal, "metalness", 0.5, 0, 1)
-		material.Roughness = readClamped(metal, "roughness", 0.5, 0, 1)
+		material.Metalness = readClamped(metal, "metalness", 0.5, 1)
+		material.Roughness = readClamped(metal, "roughness", 0.5, 1)
 	}
 	skipTextures(r.Child("pbr"))
 	applyScript(r.Child("script"), material)

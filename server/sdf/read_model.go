@@ -33,6 +33,9 @@ func (l *loading) readModel(f, holder *frame) *Model {
 		Plugins:     f.scope.plugins,
 		Element:     f.r.Element(),
 	}
+	if holder.kind == worldKind {
+		model.Pose = l.placedAgain(f, model.Pose)
+	}
 	if f.include != nil {
 		model.Include = f.include.Element()
 	}
@@ -97,7 +100,7 @@ func (l *loading) readVisual(link *frame, r *xmlfile.Reader, name string) *Visua
 		Pose:            l.partPose(link, r),
 		Geometry:        l.readGeometry(r),
 		Material:        readMaterial(r.Child("material")),
-		Transparency:    readClamped(r, "transparency", 0, 0, 1),
+		Transparency:    readClamped(r, "transparency", 0, 1),
 		CastShadows:     r.Bool("cast_shadows", true),
 		VisibilityFlags: readMask(r, "visibility_flags", math.MaxUint32),
 		Plugins:         readPlugins(r),

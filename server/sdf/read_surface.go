@@ -16,7 +16,7 @@ func (l *loading) readSurface(link *frame, r *xmlfile.Reader) Surface {
 	s.Mu = readFriction(ode, "mu", s.Mu)
 	// The specification's default is 1, but files count on Gazebo, which copies mu.
 	s.Mu2 = readFriction(ode, "mu2", s.Mu)
-	s.Slip1, s.Slip2 = readClamped(ode, "slip1", 0, 0, math.MaxFloat64), readClamped(ode, "slip2", 0, 0, math.MaxFloat64)
+	s.Slip1, s.Slip2 = readClamped(ode, "slip1", 0, math.MaxFloat64), readClamped(ode, "slip2", 0, math.MaxFloat64)
 	s.FrictionDirection, s.FrictionFrame = l.readFrictionDirection(link, ode)
 	s.Restitution = readWithin(r.Child("bounce"), "restitution_coefficient", 0, 0, 1)
 

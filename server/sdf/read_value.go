@@ -27,10 +27,10 @@ func readNonNegative(r *xmlfile.Reader, name string, fallback float64) float64 {
 	return value
 }
 
-// readClamped is for the values that Gazebo brings into range without a word.
-func readClamped(r *xmlfile.Reader, name string, fallback, low, high float64) float64 {
+// readClamped is for the values that Gazebo brings within 0 to high without a word.
+func readClamped(r *xmlfile.Reader, name string, fallback, high float64) float64 {
 	value := r.Float(name, fallback)
-	clamped := min(max(value, low), high)
+	clamped := min(max(value, 0), high)
 	if clamped != value {
 		r.Report(r.Place(name).Notef("<%s> is %g and is read as %g, as in Gazebo", name, value, clamped))
 	}

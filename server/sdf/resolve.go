@@ -201,15 +201,8 @@ func (l *loading) localPose(f *frame) spatial.Pose {
 	if base != nil && base != f.holder {
 		pose = l.poseIn(base, f.holder).Mul(pose)
 	}
-	if f.kind != modelKind {
-		return pose
-	}
-	placement := attrReference(f.r, "placement_frame")
-	if f.include != nil && f.include.Has("placement_frame") {
-		placement = childReference(f.include, "placement_frame")
-	}
-	if placed := l.follow(f, placement); placed != nil {
-		return pose.Mul(l.poseIn(placed, f).Inverse())
+	if f.kind == modelKind {
+		return l.placed(f, pose)
 	}
 	return pose
 }

@@ -72,7 +72,7 @@ func Extend[S Hooks](p *Plugin, setup *system.Setup, extension Extension[S]) err
 			setting.hooks = extended
 			extension.InitSetting(extended)
 			setting.on = params.Bool("enable", enable)
-			setting.configured = setting.pattern.clone()
+			setting.configured = setting.clone()
 			p.settings = append(p.settings, setting)
 			setup.Report.All(params.Unread())
 		}

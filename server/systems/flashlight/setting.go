@@ -10,7 +10,7 @@ import (
 	"github.com/pergola-sim/pergola/server/sdf"
 )
 
-// AllBlocks, like any negative number, stands for every block of a light.
+// AllBlocks stands for every block of a light, as any negative number does.
 const AllBlocks = -1
 
 // Setting is one light and its pattern. Changes to it act from the next step.

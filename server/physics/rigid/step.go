@@ -85,6 +85,9 @@ func (e *engine) activeBodies(yield func(*body) bool) {
 func (e *engine) collideSome(worker, first, end int) {
 	scratch := &e.workers[worker].scratch
 	for _, c := range e.near[first:end] {
+		if p := &c.points; c.count > 2 {
+			e.space.Lean(c.pair, [...]float64{p[0].push.Impulse, p[1].push.Impulse, p[2].push.Impulse, p[3].push.Impulse})
+		}
 		e.space.Collide(c.pair, c.a.margin+c.b.margin, scratch)
 		if c.count > 0 || c.pair.Manifold.Count > 0 {
 			e.refresh(c)

@@ -106,16 +106,16 @@ func (p *projection) rim(f *face, direction vec, feature int) {
 // clip gathers the outline of the area in which a flat face and another face overlap,
 // seen along the normal. The flat face is on A unless flipped is set.
 func (q *query) clip(flat, other *face, normal vec, flipped bool, slack float64) {
-	feature, flatPhase, otherPhase := flat.id<<8|other.id<<16, &q.cache.phases[0], &q.cache.phases[1]
+	feature, flatSpoke, otherSpoke := flat.id<<8|other.id<<16, &q.cache.spokes[0], &q.cache.spokes[1]
 	if flipped {
-		feature, flatPhase, otherPhase = other.id<<8|flat.id<<16|featureOfA, otherPhase, flatPhase
+		feature, flatSpoke, otherSpoke = other.id<<8|flat.id<<16|featureOfA, otherSpoke, flatSpoke
 		normal = normal.Neg()
 	}
 	if other.outline == disc {
-		other.aim(flat.normal.Neg(), rimTolerance*q.size, otherPhase)
+		other.aim(flat.normal.Neg(), rimTolerance*q.size, otherSpoke)
 	}
 	if flat.outline == disc && other.flat() {
-		flat.aim(other.normal.Neg(), rimTolerance*q.size, flatPhase)
+		flat.aim(other.normal.Neg(), rimTolerance*q.size, flatSpoke)
 	}
 	q.patch.count = 0
 	down := projection{flat, normal, 1 / normal.Dot(flat.normal), slack, feature, &q.patch}

@@ -13,8 +13,8 @@ const (
 )
 
 // face is the part of a surface that a solid turns toward some direction. It spans
-// halfU along u and halfV along v, which are fixed in the solid so that its points
-// keep their names from step to step.
+// halfU along u and halfV along v, which change little from step to step, so that
+// its points keep their names.
 type face struct {
 	outline              outline
 	id                   uint32
@@ -118,21 +118,18 @@ func withinCircle(start, step vec, radius float64) (enter, leave float64) {
 	return larger(0, nearest-half), smaller(1, nearest+half)
 }
 
-// phase says where on a rim a disc's four points lie, as a unit vector in the
-// solid's own axes. The zero value is the X axis.
-type phase struct{ cos, sin float64 }
-
-// aim turns a disc's axes so that one of them points to where its rim reaches
-// farthest in a direction. It keeps the last phase for as long as that will do.
-func (f *face) aim(direction vec, tolerance float64, p *phase) {
-	if *p == (phase{}) {
-		p.cos = 1
+// aim turns a disc's axes so that one of them points to where its rim reaches farthest
+// in a direction, but keeps to the last spoke for as long as that will do. The spoke is
+// fixed in the world: one that turned with a spinning disc would carry its support away.
+func (f *face) aim(direction vec, tolerance float64, spoke *vec) {
+	if last := flatten(*spoke, f.normal); squared(last) > 0.5 {
+		f.u = last.Scale(1 / last.Length())
+		f.v = f.normal.Cross(f.u)
 	}
 	x, y := direction.Dot(f.u), direction.Dot(f.v)
 	tilt := hypot(x, y)
-	reached := larger(math.Abs(float64(x*p.cos)+float64(y*p.sin)), math.Abs(float64(y*p.cos)-float64(x*p.sin)))
-	if tilt > rimTilt || (tilt-reached)*f.halfU > tolerance {
-		*p = phase{x / tilt, y / tilt}
+	if tilt > rimTilt || (tilt-larger(math.Abs(x), math.Abs(y)))*f.halfU > tolerance {
+		f.u = f.u.Scale(x/tilt).AddScaled(f.v, y/tilt)
 	}
-	f.u, f.v = f.u.Scale(p.cos).AddScaled(f.v, p.sin), f.v.Scale(p.cos).AddScaled(f.u, -p.sin)
+	f.v, *spoke = f.normal.Cross(f.u), f.u
 }

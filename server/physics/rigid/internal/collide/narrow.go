@@ -14,8 +14,9 @@ type cache struct {
 	// flipped says that the last flat face was B's.
 	flipped bool
 	// ridges says which shapes last touched with a straight line.
-	ridges  ridges
-	phases  [2]phase
+	ridges ridges
+	// spokes point to where the discs of A and B have the first of their four points.
+	spokes  [2]vec
 	anchors anchors
 }
 

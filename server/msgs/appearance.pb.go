@@ -471,6 +471,7 @@ type Visual struct {
 	Transparency  float64   `protobuf:"fixed64,7,opt,name=transparency,proto3" json:"transparency,omitempty"`
 	LaserRetro    float64   `protobuf:"fixed64,8,opt,name=laser_retro,json=laserRetro,proto3" json:"laser_retro,omitempty"`
 	Pose          *Pose     `protobuf:"bytes,9,opt,name=pose,proto3" json:"pose,omitempty"`
+	Geometry      *Geometry `protobuf:"bytes,10,opt,name=geometry,proto3" json:"geometry,omitempty"`
 	Material      *Material `protobuf:"bytes,11,opt,name=material,proto3" json:"material,omitempty"`
 	Visible       bool      `protobuf:"varint,12,opt,name=visible,proto3" json:"visible,omitempty"`
 	DeleteMe      bool      `protobuf:"varint,13,opt,name=delete_me,json=deleteMe,proto3" json:"delete_me,omitempty"`
@@ -573,6 +574,13 @@ func (x *Visual) GetPose() *Pose {
 	return nil
 }
 
+func (x *Visual) GetGeometry() *Geometry {
+	if x != nil {
+		return x.Geometry
+	}
+	return nil
+}
+
 func (x *Visual) GetMaterial() *Material {
 	if x != nil {
 		return x.Material
@@ -612,7 +620,7 @@ var File_pergola_appearance_proto protoreflect.FileDescriptor
 
 const file_pergola_appearance_proto_rawDesc = "" +
 	"\n" +
-	"\x18pergola/appearance.proto\x12\agz.msgs\x1a\x13pergola/basic.proto\x1a\x15pergola/spatial.proto\"h\n" +
+	"\x18pergola/appearance.proto\x12\agz.msgs\x1a\x13pergola/basic.proto\x1a\x16pergola/geometry.proto\x1a\x15pergola/spatial.proto\"h\n" +
 	"\x05Color\x12'\n" +
 	"\x06header\x18\x01 \x01(\v2\x0f.gz.msgs.HeaderR\x06header\x12\f\n" +
 	"\x01r\x18\x02 \x01(\x02R\x01r\x12\f\n" +
@@ -657,7 +665,7 @@ const file_pergola_appearance_proto_rawDesc = "" +
 	"\fdouble_sided\x18\f \x01(\bR\vdoubleSided\x12\x1c\n" +
 	"\tshininess\x18\r \x01(\x01R\tshininessJ\x04\b\x02\x10\x03J\x04\b\x03\x10\x04J\x04\b\x04\x10\x05J\x04\b\n" +
 	"\x10\vR\x06scriptR\vshader_typeR\n" +
-	"normal_mapR\x03pbr\"\x80\x04\n" +
+	"normal_mapR\x03pbr\"\x9f\x04\n" +
 	"\x06Visual\x12'\n" +
 	"\x06header\x18\x01 \x01(\v2\x0f.gz.msgs.HeaderR\x06header\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x0e\n" +
@@ -670,12 +678,13 @@ const file_pergola_appearance_proto_rawDesc = "" +
 	"\vlaser_retro\x18\b \x01(\x01R\n" +
 	"laserRetro\x12!\n" +
 	"\x04pose\x18\t \x01(\v2\r.gz.msgs.PoseR\x04pose\x12-\n" +
+	"\bgeometry\x18\n" +
+	" \x01(\v2\x11.gz.msgs.GeometryR\bgeometry\x12-\n" +
 	"\bmaterial\x18\v \x01(\v2\x11.gz.msgs.MaterialR\bmaterial\x12\x18\n" +
 	"\avisible\x18\f \x01(\bR\avisible\x12\x1b\n" +
 	"\tdelete_me\x18\r \x01(\bR\bdeleteMe\x12\x1b\n" +
 	"\tis_static\x18\x0e \x01(\bR\bisStatic\x12'\n" +
-	"\x05scale\x18\x10 \x01(\v2\x11.gz.msgs.Vector3dR\x05scaleJ\x04\b\n" +
-	"\x10\vJ\x04\b\x0f\x10\x10J\x04\b\x11\x10\x12J\x04\b\x12\x10\x13R\bgeometryR\x06pluginR\x04metaR\x04typeB,Z*github.com/pergola-sim/pergola/server/msgsb\x06proto3"
+	"\x05scale\x18\x10 \x01(\v2\x11.gz.msgs.Vector3dR\x05scaleJ\x04\b\x0f\x10\x10J\x04\b\x11\x10\x12J\x04\b\x12\x10\x13R\x06pluginR\x04metaR\x04typeB,Z*github.com/pergola-sim/pergola/server/msgsb\x06proto3"
 
 var (
 	file_pergola_appearance_proto_rawDescOnce sync.Once
@@ -700,6 +709,7 @@ var file_pergola_appearance_proto_goTypes = []any{
 	(*Header)(nil),       // 5: gz.msgs.Header
 	(*Pose)(nil),         // 6: gz.msgs.Pose
 	(*Vector3D)(nil),     // 7: gz.msgs.Vector3d
+	(*Geometry)(nil),     // 8: gz.msgs.Geometry
 }
 var file_pergola_appearance_proto_depIdxs = []int32{
 	5,  // 0: gz.msgs.Color.header:type_name -> gz.msgs.Header
@@ -716,13 +726,14 @@ var file_pergola_appearance_proto_depIdxs = []int32{
 	1,  // 11: gz.msgs.Material.emissive:type_name -> gz.msgs.Color
 	5,  // 12: gz.msgs.Visual.header:type_name -> gz.msgs.Header
 	6,  // 13: gz.msgs.Visual.pose:type_name -> gz.msgs.Pose
-	3,  // 14: gz.msgs.Visual.material:type_name -> gz.msgs.Material
-	7,  // 15: gz.msgs.Visual.scale:type_name -> gz.msgs.Vector3d
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	8,  // 14: gz.msgs.Visual.geometry:type_name -> gz.msgs.Geometry
+	3,  // 15: gz.msgs.Visual.material:type_name -> gz.msgs.Material
+	7,  // 16: gz.msgs.Visual.scale:type_name -> gz.msgs.Vector3d
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_pergola_appearance_proto_init() }
@@ -731,6 +742,7 @@ func file_pergola_appearance_proto_init() {
 		return
 	}
 	file_pergola_basic_proto_init()
+	file_pergola_geometry_proto_init()
 	file_pergola_spatial_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -92,6 +92,55 @@ func (Entity_Type) EnumDescriptor() ([]byte, []int) {
 	return file_pergola_entity_proto_rawDescGZIP(), []int{0, 0}
 }
 
+type SphericalCoordinates_SurfaceModel int32
+
+const (
+	SphericalCoordinates_EARTH_WGS84    SphericalCoordinates_SurfaceModel = 0
+	SphericalCoordinates_MOON_SCS       SphericalCoordinates_SurfaceModel = 1
+	SphericalCoordinates_CUSTOM_SURFACE SphericalCoordinates_SurfaceModel = 2
+)
+
+// Enum value maps for SphericalCoordinates_SurfaceModel.
+var (
+	SphericalCoordinates_SurfaceModel_name = map[int32]string{
+		0: "EARTH_WGS84",
+		1: "MOON_SCS",
+		2: "CUSTOM_SURFACE",
+	}
+	SphericalCoordinates_SurfaceModel_value = map[string]int32{
+		"EARTH_WGS84":    0,
+		"MOON_SCS":       1,
+		"CUSTOM_SURFACE": 2,
+	}
+)
+
+func (x SphericalCoordinates_SurfaceModel) Enum() *SphericalCoordinates_SurfaceModel {
+	p := new(SphericalCoordinates_SurfaceModel)
+	*p = x
+	return p
+}
+
+func (x SphericalCoordinates_SurfaceModel) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (SphericalCoordinates_SurfaceModel) Descriptor() protoreflect.EnumDescriptor {
+	return file_pergola_entity_proto_enumTypes[1].Descriptor()
+}
+
+func (SphericalCoordinates_SurfaceModel) Type() protoreflect.EnumType {
+	return &file_pergola_entity_proto_enumTypes[1]
+}
+
+func (x SphericalCoordinates_SurfaceModel) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use SphericalCoordinates_SurfaceModel.Descriptor instead.
+func (SphericalCoordinates_SurfaceModel) EnumDescriptor() ([]byte, []int) {
+	return file_pergola_entity_proto_rawDescGZIP(), []int{5, 0}
+}
+
 // Entity picks out an entity, by id or else by name and type.
 type Entity struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -178,8 +227,10 @@ type EntityFactory struct {
 	// Whether a name that is taken is changed rather than refused.
 	AllowRenaming bool   `protobuf:"varint,9,opt,name=allow_renaming,json=allowRenaming,proto3" json:"allow_renaming,omitempty"`
 	RelativeTo    string `protobuf:"bytes,10,opt,name=relative_to,json=relativeTo,proto3" json:"relative_to,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// Places the entity on the globe, instead of by the pose.
+	SphericalCoordinates *SphericalCoordinates `protobuf:"bytes,11,opt,name=spherical_coordinates,json=sphericalCoordinates,proto3" json:"spherical_coordinates,omitempty"`
+	unknownFields        protoimpl.UnknownFields
+	sizeCache            protoimpl.SizeCache
 }
 
 func (x *EntityFactory) Reset() {
@@ -288,6 +339,13 @@ func (x *EntityFactory) GetRelativeTo() string {
 		return x.RelativeTo
 	}
 	return ""
+}
+
+func (x *EntityFactory) GetSphericalCoordinates() *SphericalCoordinates {
+	if x != nil {
+		return x.SphericalCoordinates
+	}
+	return nil
 }
 
 type isEntityFactory_From interface {
@@ -507,6 +565,115 @@ func (x *Actuators) GetNormalized() []float64 {
 	return nil
 }
 
+// A place on the globe: that of the entity if one is named, else of the world's origin.
+type SphericalCoordinates struct {
+	state                 protoimpl.MessageState            `protogen:"open.v1"`
+	Header                *Header                           `protobuf:"bytes,1,opt,name=header,proto3" json:"header,omitempty"`
+	SurfaceModel          SphericalCoordinates_SurfaceModel `protobuf:"varint,2,opt,name=surface_model,json=surfaceModel,proto3,enum=gz.msgs.SphericalCoordinates_SurfaceModel" json:"surface_model,omitempty"`
+	LatitudeDeg           float64                           `protobuf:"fixed64,3,opt,name=latitude_deg,json=latitudeDeg,proto3" json:"latitude_deg,omitempty"`
+	LongitudeDeg          float64                           `protobuf:"fixed64,4,opt,name=longitude_deg,json=longitudeDeg,proto3" json:"longitude_deg,omitempty"`
+	Elevation             float64                           `protobuf:"fixed64,5,opt,name=elevation,proto3" json:"elevation,omitempty"`
+	HeadingDeg            float64                           `protobuf:"fixed64,6,opt,name=heading_deg,json=headingDeg,proto3" json:"heading_deg,omitempty"`
+	Entity                *Entity                           `protobuf:"bytes,7,opt,name=entity,proto3" json:"entity,omitempty"`
+	SurfaceAxisEquatorial float64                           `protobuf:"fixed64,8,opt,name=surface_axis_equatorial,json=surfaceAxisEquatorial,proto3" json:"surface_axis_equatorial,omitempty"`
+	SurfaceAxisPolar      float64                           `protobuf:"fixed64,9,opt,name=surface_axis_polar,json=surfaceAxisPolar,proto3" json:"surface_axis_polar,omitempty"`
+	unknownFields         protoimpl.UnknownFields
+	sizeCache             protoimpl.SizeCache
+}
+
+func (x *SphericalCoordinates) Reset() {
+	*x = SphericalCoordinates{}
+	mi := &file_pergola_entity_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SphericalCoordinates) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SphericalCoordinates) ProtoMessage() {}
+
+func (x *SphericalCoordinates) ProtoReflect() protoreflect.Message {
+	mi := &file_pergola_entity_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SphericalCoordinates.ProtoReflect.Descriptor instead.
+func (*SphericalCoordinates) Descriptor() ([]byte, []int) {
+	return file_pergola_entity_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *SphericalCoordinates) GetHeader() *Header {
+	if x != nil {
+		return x.Header
+	}
+	return nil
+}
+
+func (x *SphericalCoordinates) GetSurfaceModel() SphericalCoordinates_SurfaceModel {
+	if x != nil {
+		return x.SurfaceModel
+	}
+	return SphericalCoordinates_EARTH_WGS84
+}
+
+func (x *SphericalCoordinates) GetLatitudeDeg() float64 {
+	if x != nil {
+		return x.LatitudeDeg
+	}
+	return 0
+}
+
+func (x *SphericalCoordinates) GetLongitudeDeg() float64 {
+	if x != nil {
+		return x.LongitudeDeg
+	}
+	return 0
+}
+
+func (x *SphericalCoordinates) GetElevation() float64 {
+	if x != nil {
+		return x.Elevation
+	}
+	return 0
+}
+
+func (x *SphericalCoordinates) GetHeadingDeg() float64 {
+	if x != nil {
+		return x.HeadingDeg
+	}
+	return 0
+}
+
+func (x *SphericalCoordinates) GetEntity() *Entity {
+	if x != nil {
+		return x.Entity
+	}
+	return nil
+}
+
+func (x *SphericalCoordinates) GetSurfaceAxisEquatorial() float64 {
+	if x != nil {
+		return x.SurfaceAxisEquatorial
+	}
+	return 0
+}
+
+func (x *SphericalCoordinates) GetSurfaceAxisPolar() float64 {
+	if x != nil {
+		return x.SurfaceAxisPolar
+	}
+	return 0
+}
+
 var File_pergola_entity_proto protoreflect.FileDescriptor
 
 const file_pergola_entity_proto_rawDesc = "" +
@@ -529,7 +696,7 @@ const file_pergola_entity_proto_rawDesc = "" +
 	"\x06SENSOR\x10\x06\x12\t\n" +
 	"\x05JOINT\x10\a\x12\t\n" +
 	"\x05ACTOR\x10\b\x12\t\n" +
-	"\x05WORLD\x10\t\"\xeb\x02\n" +
+	"\x05WORLD\x10\t\"\xa2\x03\n" +
 	"\rEntityFactory\x12'\n" +
 	"\x06header\x18\x01 \x01(\v2\x0f.gz.msgs.HeaderR\x06header\x12\x12\n" +
 	"\x03sdf\x18\x02 \x01(\tH\x00R\x03sdf\x12#\n" +
@@ -542,8 +709,9 @@ const file_pergola_entity_proto_rawDesc = "" +
 	"\x0eallow_renaming\x18\t \x01(\bR\rallowRenaming\x12\x1f\n" +
 	"\vrelative_to\x18\n" +
 	" \x01(\tR\n" +
-	"relativeToB\x06\n" +
-	"\x04fromJ\x04\b\x04\x10\x05J\x04\b\v\x10\fR\x05modelR\x15spherical_coordinates\"f\n" +
+	"relativeTo\x12R\n" +
+	"\x15spherical_coordinates\x18\v \x01(\v2\x1d.gz.msgs.SphericalCoordinatesR\x14sphericalCoordinatesB\x06\n" +
+	"\x04fromJ\x04\b\x04\x10\x05R\x05model\"f\n" +
 	"\x0fEntityFactory_V\x12'\n" +
 	"\x06header\x18\x01 \x01(\v2\x0f.gz.msgs.HeaderR\x06header\x12*\n" +
 	"\x04data\x18\x02 \x03(\v2\x16.gz.msgs.EntityFactoryR\x04data\"\x89\x01\n" +
@@ -557,7 +725,22 @@ const file_pergola_entity_proto_rawDesc = "" +
 	"\bvelocity\x18\x03 \x03(\x01R\bvelocity\x12\x1e\n" +
 	"\n" +
 	"normalized\x18\x04 \x03(\x01R\n" +
-	"normalizedB,Z*github.com/pergola-sim/pergola/server/msgsb\x06proto3"
+	"normalized\"\xe9\x03\n" +
+	"\x14SphericalCoordinates\x12'\n" +
+	"\x06header\x18\x01 \x01(\v2\x0f.gz.msgs.HeaderR\x06header\x12O\n" +
+	"\rsurface_model\x18\x02 \x01(\x0e2*.gz.msgs.SphericalCoordinates.SurfaceModelR\fsurfaceModel\x12!\n" +
+	"\flatitude_deg\x18\x03 \x01(\x01R\vlatitudeDeg\x12#\n" +
+	"\rlongitude_deg\x18\x04 \x01(\x01R\flongitudeDeg\x12\x1c\n" +
+	"\televation\x18\x05 \x01(\x01R\televation\x12\x1f\n" +
+	"\vheading_deg\x18\x06 \x01(\x01R\n" +
+	"headingDeg\x12'\n" +
+	"\x06entity\x18\a \x01(\v2\x0f.gz.msgs.EntityR\x06entity\x126\n" +
+	"\x17surface_axis_equatorial\x18\b \x01(\x01R\x15surfaceAxisEquatorial\x12,\n" +
+	"\x12surface_axis_polar\x18\t \x01(\x01R\x10surfaceAxisPolar\"A\n" +
+	"\fSurfaceModel\x12\x0f\n" +
+	"\vEARTH_WGS84\x10\x00\x12\f\n" +
+	"\bMOON_SCS\x10\x01\x12\x12\n" +
+	"\x0eCUSTOM_SURFACE\x10\x02B,Z*github.com/pergola-sim/pergola/server/msgsb\x06proto3"
 
 var (
 	file_pergola_entity_proto_rawDescOnce sync.Once
@@ -571,37 +754,43 @@ func file_pergola_entity_proto_rawDescGZIP() []byte {
 	return file_pergola_entity_proto_rawDescData
 }
 
-var file_pergola_entity_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_pergola_entity_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_pergola_entity_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_pergola_entity_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_pergola_entity_proto_goTypes = []any{
-	(Entity_Type)(0),        // 0: gz.msgs.Entity.Type
-	(*Entity)(nil),          // 1: gz.msgs.Entity
-	(*EntityFactory)(nil),   // 2: gz.msgs.EntityFactory
-	(*EntityFactory_V)(nil), // 3: gz.msgs.EntityFactory_V
-	(*EntityWrench)(nil),    // 4: gz.msgs.EntityWrench
-	(*Actuators)(nil),       // 5: gz.msgs.Actuators
-	(*Header)(nil),          // 6: gz.msgs.Header
-	(*Light)(nil),           // 7: gz.msgs.Light
-	(*Pose)(nil),            // 8: gz.msgs.Pose
-	(*Wrench)(nil),          // 9: gz.msgs.Wrench
+	(Entity_Type)(0),                       // 0: gz.msgs.Entity.Type
+	(SphericalCoordinates_SurfaceModel)(0), // 1: gz.msgs.SphericalCoordinates.SurfaceModel
+	(*Entity)(nil),                         // 2: gz.msgs.Entity
+	(*EntityFactory)(nil),                  // 3: gz.msgs.EntityFactory
+	(*EntityFactory_V)(nil),                // 4: gz.msgs.EntityFactory_V
+	(*EntityWrench)(nil),                   // 5: gz.msgs.EntityWrench
+	(*Actuators)(nil),                      // 6: gz.msgs.Actuators
+	(*SphericalCoordinates)(nil),           // 7: gz.msgs.SphericalCoordinates
+	(*Header)(nil),                         // 8: gz.msgs.Header
+	(*Light)(nil),                          // 9: gz.msgs.Light
+	(*Pose)(nil),                           // 10: gz.msgs.Pose
+	(*Wrench)(nil),                         // 11: gz.msgs.Wrench
 }
 var file_pergola_entity_proto_depIdxs = []int32{
-	6,  // 0: gz.msgs.Entity.header:type_name -> gz.msgs.Header
+	8,  // 0: gz.msgs.Entity.header:type_name -> gz.msgs.Header
 	0,  // 1: gz.msgs.Entity.type:type_name -> gz.msgs.Entity.Type
-	6,  // 2: gz.msgs.EntityFactory.header:type_name -> gz.msgs.Header
-	7,  // 3: gz.msgs.EntityFactory.light:type_name -> gz.msgs.Light
-	8,  // 4: gz.msgs.EntityFactory.pose:type_name -> gz.msgs.Pose
-	6,  // 5: gz.msgs.EntityFactory_V.header:type_name -> gz.msgs.Header
-	2,  // 6: gz.msgs.EntityFactory_V.data:type_name -> gz.msgs.EntityFactory
-	6,  // 7: gz.msgs.EntityWrench.header:type_name -> gz.msgs.Header
-	1,  // 8: gz.msgs.EntityWrench.entity:type_name -> gz.msgs.Entity
-	9,  // 9: gz.msgs.EntityWrench.wrench:type_name -> gz.msgs.Wrench
-	6,  // 10: gz.msgs.Actuators.header:type_name -> gz.msgs.Header
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	8,  // 2: gz.msgs.EntityFactory.header:type_name -> gz.msgs.Header
+	9,  // 3: gz.msgs.EntityFactory.light:type_name -> gz.msgs.Light
+	10, // 4: gz.msgs.EntityFactory.pose:type_name -> gz.msgs.Pose
+	7,  // 5: gz.msgs.EntityFactory.spherical_coordinates:type_name -> gz.msgs.SphericalCoordinates
+	8,  // 6: gz.msgs.EntityFactory_V.header:type_name -> gz.msgs.Header
+	3,  // 7: gz.msgs.EntityFactory_V.data:type_name -> gz.msgs.EntityFactory
+	8,  // 8: gz.msgs.EntityWrench.header:type_name -> gz.msgs.Header
+	2,  // 9: gz.msgs.EntityWrench.entity:type_name -> gz.msgs.Entity
+	11, // 10: gz.msgs.EntityWrench.wrench:type_name -> gz.msgs.Wrench
+	8,  // 11: gz.msgs.Actuators.header:type_name -> gz.msgs.Header
+	8,  // 12: gz.msgs.SphericalCoordinates.header:type_name -> gz.msgs.Header
+	1,  // 13: gz.msgs.SphericalCoordinates.surface_model:type_name -> gz.msgs.SphericalCoordinates.SurfaceModel
+	2,  // 14: gz.msgs.SphericalCoordinates.entity:type_name -> gz.msgs.Entity
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_pergola_entity_proto_init() }
@@ -623,8 +812,8 @@ func file_pergola_entity_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pergola_entity_proto_rawDesc), len(file_pergola_entity_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   5,
+			NumEnums:      2,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -82,9 +82,6 @@ func (e *engine) touchesOf(u *unit) func(yield func(*contact) bool) {
 func (e *engine) refresh(c *contact) {
 	m := &c.pair.Manifold
 	c.matchPoints(m)
-	if c.count == 0 {
-		return
-	}
 	before := [2]vec3{c.axes[0].direction, c.axes[1].direction}
 	c.normal, c.wheel = m.Normal, m.SharedFriction && c.isWheel()
 	e.setFrictionAxes(c)
@@ -94,9 +91,6 @@ func (e *engine) refresh(c *contact) {
 			impulse := before[0].Scale(rub[0].Impulse).AddScaled(before[1], rub[1].Impulse)
 			rub[0].Impulse, rub[1].Impulse = impulse.Dot(first), impulse.Dot(second)
 		}
-	}
-	if !c.wheel {
-		c.twist = solver.Warm{}
 	}
 }
 
@@ -108,6 +102,7 @@ func (c *contact) matchPoints(m *collide.Manifold) {
 		same = m.Points[i].Feature == c.points[i].Feature
 	}
 	if !same {
+		c.twist = solver.Warm{}
 		old := c.points
 		unmatched := old[:c.count]
 		for i := range m.Count {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/fnv"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/pergola-sim/pergola/server/physics"
@@ -120,6 +121,11 @@ func (w *world) describe(g sdf.Geometry, mass float64, pose spatial.Pose) *physi
 		b.Motion = physics.Static
 	}
 	return b
+}
+
+func (w *world) remove(b *physics.Body) {
+	w.RemoveBody(b.ID)
+	w.bodies = slices.DeleteFunc(w.bodies, func(other *physics.Body) bool { return other == b })
 }
 
 // join adds a joint at a point of the world, with its frame in the world's axes. A nil parent is the world.

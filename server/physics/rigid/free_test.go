@@ -171,6 +171,16 @@ func TestFastBallHitsAMovablePlate(t *testing.T) {
 	w.near("speed of the plate", w.velocity(plate).X, 1, 1e-3)
 }
 
+func TestFastBallMissesWhatItPasses(t *testing.T) {
+	for offset := 0.0; offset < 0.05; offset += 0.01 {
+		w := inSpace(t, awake)
+		w.add(cube(1), 0, at(2, 0, -0.5))
+		ball := w.add(sphere(0.02), 0.1, at(offset, 0, 0.023), moving(v(50, 0, 0), vec3{}))
+		w.run(0.1)
+		w.nearVec("velocity after passing 3 mm over a box", w.velocity(ball), v(50, 0, 0), 1e-6)
+	}
+}
+
 func TestOverlapIsRemovedGently(t *testing.T) {
 	w := onGround(t, sleepy)
 	b := w.add(cube(0.2), 1, at(0, 0, 0.098))

@@ -23,7 +23,7 @@ func (e *engine) setFrictionAxes(c *contact) {
 	c.axes[0] = frictionAxis{direction: first, mu: min(a.Mu, b.Mu, largestMu), slip: a.Slip1 + b.Slip1}
 	c.axes[1] = frictionAxis{direction: c.normal.Cross(first), mu: min(a.Mu2, b.Mu2, largestMu), slip: a.Slip2 + b.Slip2}
 	if c.a.SurfaceVelocity != (vec3{}) || c.b.SurfaceVelocity != (vec3{}) {
-		run := c.a.rotation.Rotate(c.a.SurfaceVelocity).Sub(c.b.rotation.Rotate(c.b.SurfaceVelocity))
+		run := c.a.pose.Rotation.Rotate(c.a.SurfaceVelocity).Sub(c.b.pose.Rotation.Rotate(c.b.SurfaceVelocity))
 		c.axes[0].speed, c.axes[1].speed = run.Dot(first), run.Dot(c.axes[1].direction)
 	}
 }
@@ -58,7 +58,7 @@ func project(direction, normal vec3) (vec3, bool) {
 
 // frictionDirection returns a shape's fdir1 in the world.
 func (e *engine) frictionDirection(s *shape) vec3 {
-	rotation := s.rotation
+	rotation := s.pose.Rotation
 	if s.FrictionBody != 0 || s.Surface.FrictionFrame == sdf.WorldFrame {
 		if frame := e.bodyOrWorld(s.FrictionBody); frame != nil {
 			rotation = frame.Pose.Rotation

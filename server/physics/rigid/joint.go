@@ -50,7 +50,7 @@ func (j *joint) dynamicMember() *body {
 func (j *joint) state() physics.JointState {
 	s := physics.JointState{ID: j.id}
 	for i := range j.Axes {
-		s.Position[i], s.Velocity[i] = j.Axes[i].Position, j.Axes[i].Velocity
+		s.Position[i], s.Velocity[i] = j.Axes[i].Position, j.Axes[i].Speed()
 	}
 	return s
 }

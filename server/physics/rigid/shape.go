@@ -18,14 +18,15 @@ type shape struct {
 	body     *body
 	collider collide.ID
 	static   bool // whether the space holds it as one that never moves
-	// margin is how far it may travel in this step, and rotation how it stands.
-	margin   float64
-	rotation spatial.Quat
+	// pose is where it stands as the step begins, and margin how far it may travel.
+	pose   spatial.Pose
+	margin float64
 	// swing is how far a radian's turn about its centre can move its surface.
 	swing, thickness float64
 
-	offset spatial.Pose // Pose, normalised
-	solid  collide.Shape
+	offset  spatial.Pose // Pose, normalised
+	centred bool         // whether offset is the identity
+	solid   collide.Shape
 	physics.Shape
 }
 
@@ -86,7 +87,7 @@ func newShape(b *body, d *physics.Shape) *shape {
 	s := &shape{Shape: *d, body: b, collider: unplaced}
 	s.offset, _ = checkedPose(d.Pose)
 	s.solid, _ = collide.NewShape(d.Geometry)
-	s.thickness = s.solid.Thickness()
+	s.centred, s.thickness = s.offset == spatial.Identity(), s.solid.Thickness()
 	if d.Geometry.Shape != sdf.Sphere {
 		s.swing = s.reach()
 	}
@@ -146,13 +147,13 @@ func (e *engine) moveShapes(b *body) {
 	}
 	spin := b.Velocity.Angular.Length()
 	for _, s := range b.shapes {
-		pose := b.Pose
-		if s.offset != spatial.Identity() {
-			pose = pose.Mul(s.offset)
+		s.pose = b.Pose
+		if !s.centred {
+			s.pose = b.Pose.Mul(s.offset)
 		}
-		travel := float64(e.h * (b.VelocityAt(pose.Position).Length() + float64(spin*s.swing)))
-		s.rotation, s.margin = pose.Rotation, min(restMargin+travel, largestMargin)
-		e.space.Move(s.collider, pose, s.margin)
+		travel := float64(e.h * (b.VelocityAt(s.pose.Position).Length() + float64(spin*s.swing)))
+		s.margin = min(restMargin+travel, largestMargin)
+		e.space.Move(s.collider, s.pose, s.margin)
 	}
 }
 

@@ -1,9 +1,6 @@
 package rigid
 
-import (
-	"github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
-	"github.com/pergola-sim/pergola/server/spatial"
-)
+import "github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
 
 // solveSome takes some islands through the step. It writes only to their own units and contacts.
 func (e *engine) solveSome(worker, first, end int) {
@@ -110,24 +107,5 @@ func (e *engine) addBlockContacts(p *solver.Problem, u *unit) {
 func (e *engine) forgetImpulses(u *unit) {
 	for c := range e.touchesOf(u) {
 		c.forgetImpulses()
-	}
-}
-
-// stopTunnelling cuts short the move of a lone body that would have passed into a
-// static shape unseen. It keeps its velocity, and meets the shape in the next step.
-func (e *engine) stopTunnelling(w *worker, b *body) {
-	from, to := b.Start.Pose, b.Pose
-	travel := to.Position.Sub(from.Position)
-	fraction := 1.0
-	for _, s := range b.shapes {
-		if 4*travel.Dot(travel) > s.thickness*s.thickness {
-			fraction = min(fraction, e.space.Sweep(s.collider, to.Mul(s.offset), e, &w.scratch))
-		}
-	}
-	if fraction < 1 {
-		spin := b.Velocity.Angular
-		b.Pose.Position = from.Position.AddScaled(travel, fraction)
-		b.Pose.Rotation = spatial.AxisAngle(spin.Normalized(), spin.Length()*e.h*fraction).Mul(from.Rotation)
-		b.Refresh()
 	}
 }

@@ -89,7 +89,9 @@ func (e *engine) collideSome(worker, first, end int) {
 			e.space.Lean(c.pair, [...]float64{p[0].push.Impulse, p[1].push.Impulse, p[2].push.Impulse, p[3].push.Impulse})
 		}
 		e.space.Collide(c.pair, c.a.margin+c.b.margin, scratch)
-		if c.count > 0 || c.pair.Manifold.Count > 0 {
+		if c.pair.Manifold.Count == 0 || e.isNearMiss(c, scratch) {
+			c.count = 0
+		} else {
 			e.refresh(c)
 		}
 	}

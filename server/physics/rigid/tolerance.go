@@ -23,6 +23,9 @@ const (
 	levelTilt = 1e-3
 	// tyreSquash, in metres, is how far a wheel's rim must lift to carry none of its friction.
 	tyreSquash = 1e-3
+	// glancingTravel, as a part of the thinner shape, is how far a pair must slide past
+	// each other in a step for a coming hit to be checked.
+	glancingTravel = 0.005
 	// matchDistance, as a part of the thinner shape, is how far a point may move in a
 	// step and still start from its last impulse.
 	matchDistance = 0.1

@@ -180,10 +180,12 @@ func (t *Tree) original(b *Body) *Body {
 func (t *Tree) adoptVelocities() {
 	wanted := make([]spatial.Twist, len(t.links))
 	for i := range t.links {
-		wanted[i] = t.links[i].body.Velocity
+		b := t.links[i].body
+		if wanted[i] = b.Velocity; b.IsFixed() {
+			b.Velocity = spatial.Twist{}
+		}
 	}
 	t.Reload()
-	t.gatherInertia()
 	for i := range t.links {
 		l, b := &t.links[i], t.links[i].body
 		var in inertia

@@ -17,14 +17,13 @@ const (
 
 // ledger holds the kinetic energy and the momentum that a tree should have, from the
 // impulses that it was given. Euler's method gains energy from the Coriolis terms,
-// until a whipping chain blows up; the next step starts by making the books balance.
+// until a whipping chain blows up; so each step ends by making the books balance.
 type ledger struct {
-	open bool
 	// floating is true if the tree is one free piece, which keeps its momentum.
 	floating bool
 	energy   float64
-	momentum vector // between steps, the angular part is about the centre of mass
-	centre   vec3
+	momentum vector // the angular part is about the centre of mass
+	centre   vec3   // from the tree's origin
 }
 
 func (l *ledger) choose(nodes []node) {
@@ -37,13 +36,23 @@ func (l *ledger) choose(nodes []node) {
 	l.floating = bases == 1 && nodes[0].factor != nil
 }
 
-// conserve corrects the velocities for the last step's error, and sets the nodes' momenta.
+// openLedger takes the present motion as right, and sets the nodes' momenta.
+func (t *Tree) openLedger() {
+	l := &t.ledger
+	if l.energy, _ = t.measure(); l.floating {
+		whole, momentum, _ := t.sums()
+		l.centre = whole.moment.Scale(1 / whole.mass)
+		l.momentum = vector{momentum.angular.Sub(l.centre.Cross(momentum.linear)), momentum.linear}
+	}
+}
+
+// conserve corrects the velocities for the step's error, and sets the nodes' momenta.
 func (t *Tree) conserve(h float64) {
 	energy, driven := t.measure()
 	switch l := &t.ledger; {
 	case l.floating:
 		energy = t.conserveFloating(energy, h)
-	case l.open && !driven && energy > 0:
+	case !driven && energy > 0:
 		scale := rescale(l.energy, energy, largestRescale)
 		t.blend(scale, &vector{})
 		energy = float64(energy * scale * scale)
@@ -66,12 +75,8 @@ func (t *Tree) measure() (energy float64, driven bool) {
 	return float64(0.5 * energy), driven
 }
 
-// conserveFloating splits the motion into a rigid part, which holds all the momentum,
-// and the rest, and corrects each. It returns the new kinetic energy.
-func (t *Tree) conserveFloating(energy, h float64) float64 {
-	var whole inertia
-	var momentum vector
-	fastest := 0.0
+// sums returns the inertia and momentum of the whole, and the square of its fastest spin.
+func (t *Tree) sums() (whole inertia, momentum vector, fastest float64) {
 	for i := range t.nodes {
 		n := &t.nodes[i]
 		whole.add(&n.inertia)
@@ -80,19 +85,22 @@ func (t *Tree) conserveFloating(energy, h float64) float64 {
 			fastest = spin
 		}
 	}
+	return whole, momentum, fastest
+}
+
+// conserveFloating splits the motion into a rigid part, which holds all the momentum,
+// and the rest, and corrects each. It returns the new kinetic energy.
+func (t *Tree) conserveFloating(energy, h float64) float64 {
 	l := &t.ledger
+	whole, momentum, fastest := t.sums()
 	l.centre = whole.moment.Scale(1 / whole.mass)
-	if !l.open {
-		l.momentum = momentum
-		return energy
-	}
-	l.momentum.angular = l.momentum.angular.Add(l.centre.Cross(l.momentum.linear))
+	due := vector{l.momentum.angular.Add(l.centre.Cross(l.momentum.linear)), l.momentum.linear}
 
 	var central whitener
 	whole.rotational.addPointMass(-whole.mass, l.centre)
 	central.set(&whole.rotational)
-	rigid, wanted := rigidTwist(&momentum, whole.mass, l.centre, &central), rigidTwist(&l.momentum, whole.mass, l.centre, &central)
-	internal, wantedRigid := energy-float64(0.5*rigid.dot(&momentum)), float64(0.5*wanted.dot(&l.momentum))
+	rigid, wanted := rigidTwist(&momentum, whole.mass, l.centre, &central), rigidTwist(&due, whole.mass, l.centre, &central)
+	internal, wantedRigid := energy-float64(0.5*rigid.dot(&momentum)), float64(0.5*wanted.dot(&due))
 	scale := 1.0
 	if internal > 0 {
 		scale = rescale(l.energy-wantedRigid, internal, min(driftGain*h*h*fastest, largestRescale))
@@ -124,7 +132,7 @@ func (t *Tree) blend(scale float64, twist *vector) {
 		n.velocity.setSum(twist, &n.velocity, scale)
 		n.momentum.angular, n.momentum.linear = n.momentum.angular.Scale(scale), n.momentum.linear.Scale(scale)
 		if n.axis != nil {
-			n.axis.Velocity = float64(n.axis.Velocity * scale)
+			n.axis.velocity = float64(n.axis.velocity * scale)
 		} else if n.factor != nil {
 			n.base.Velocity = spatial.Twist{Linear: n.velocity.at(n.base.Pose.Position.Sub(t.origin)), Angular: n.velocity.angular}
 		}
@@ -134,6 +142,7 @@ func (t *Tree) blend(scale float64, twist *vector) {
 // record adds this step's impulses, and the work that they did at the mean velocity.
 func (t *Tree) record(h float64) {
 	l := &t.ledger
+	var total vector
 	for i := range t.nodes {
 		n := &t.nodes[i]
 		if n.isAnchor() {
@@ -144,10 +153,8 @@ func (t *Tree) record(h float64) {
 		impulse.setSum(&impulse, &n.bias, h)
 		mean.setSum(&n.velocity, &n.change, 0.5)
 		l.energy += impulse.dot(&mean)
-		if l.floating {
-			l.momentum.add(&impulse)
-		}
+		total.add(&impulse)
 	}
-	l.momentum.angular = l.momentum.angular.Sub(l.centre.Cross(l.momentum.linear))
-	l.open = true
+	total.angular = total.angular.Sub(l.centre.Cross(total.linear))
+	l.momentum.add(&total)
 }

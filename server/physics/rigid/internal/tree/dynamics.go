@@ -2,20 +2,11 @@ package tree
 
 import "github.com/pergola-sim/pergola/server/spatial"
 
-// gatherInertia sums each node's bodies, and clears its impulse.
-func (t *Tree) gatherInertia() {
-	for i := range t.nodes {
-		n := &t.nodes[i]
-		n.inertia, n.impulse = inertia{}, vector{}
-	}
-	for i := range t.links {
-		l := &t.links[i]
-		l.body.node.inertia.addBody(l.body, l.share, l.body.centre().Sub(t.origin))
-	}
-}
-
-// gatherForces adds the impulses of gravity and of applied wrenches.
+// gatherForces sets the nodes' impulses to those of gravity and of applied wrenches.
 func (t *Tree) gatherForces(h float64, gravity vec3) {
+	for i := range t.nodes {
+		t.nodes[i].impulse = vector{}
+	}
 	for i := range t.links {
 		l, b := &t.links[i], t.links[i].body
 		impulse := &b.node.impulse
@@ -59,7 +50,7 @@ func (n *node) setDrift() {
 		n.drift.angular, n.drift.linear = vec3{}, steady.Cross(n.velocity.angular)
 		return
 	}
-	v, from, speed := &n.carrier.velocity, &n.parent.drift, n.axis.Velocity
+	v, from, speed := &n.carrier.velocity, &n.parent.drift, n.axis.velocity
 	n.drift.angular = from.angular.AddScaled(v.angular.Cross(n.s.angular), speed)
 	n.drift.linear = from.linear.AddScaled(v.angular.Cross(n.s.linear).Add(v.linear.Cross(n.s.angular)), speed)
 }
@@ -122,6 +113,6 @@ func (t *Tree) changeSpeeds(y []float64) {
 		}
 		change := float64(n.scale * (y[n.dof] - n.u.dot(&n.parent.change)))
 		n.change.setSum(&n.parent.change, &n.s, change)
-		n.axis.Velocity += change
+		n.axis.setVelocity(n.axis.velocity + change)
 	}
 }

@@ -13,18 +13,32 @@ func (l *link) attach() {
 	}
 }
 
-// place works out every pose and velocity from those of the bases and the joints.
+// place works out the bodies' poses, and the nodes' velocities and inertias, from the
+// bases and the joints.
 // Bodies that are welded to a static one are left alone unless all is set.
 func (t *Tree) place(all bool) {
 	t.origin = t.links[0].body.Pose.Position
 	for i := range t.nodes {
-		if n := &t.nodes[i]; n.base != nil {
+		n := &t.nodes[i]
+		if n.inertia = (inertia{}); n.base != nil {
 			n.velocity.angular, n.velocity.linear = n.base.Velocity.Angular, n.base.VelocityAt(t.origin)
 		}
 	}
 	for i := range t.links {
-		if l := &t.links[i]; l.joint != nil && (all || !l.body.node.isFixed()) {
+		l, b := &t.links[i], t.links[i].body
+		if l.joint != nil && (all || !b.node.isFixed()) {
 			l.place(t.origin)
+		}
+		b.node.inertia.addBody(b, l.share, b.centre().Sub(t.origin))
+	}
+}
+
+// publishVelocities gives the bodies that hang from a joint the velocity of their node.
+func (t *Tree) publishVelocities() {
+	for i := range t.links {
+		if b := t.links[i].body; t.links[i].joint != nil && !b.node.isFixed() {
+			v := &b.node.velocity
+			b.Velocity.Angular, b.Velocity.Linear = v.angular, v.at(b.Pose.Position.Sub(t.origin))
 		}
 	}
 }
@@ -52,7 +66,6 @@ func (l *link) place(origin vec3) {
 	b.Pose.Rotation = rotation.Mul(l.after.Rotation)
 	b.Pose.Position = position.Add(rotation.Rotate(l.after.Position))
 	b.orient()
-	b.Velocity.Angular, b.Velocity.Linear = b.node.velocity.angular, b.node.velocity.at(b.Pose.Position.Sub(origin))
 }
 
 // passBall aims a ball joint's axes, which are fixed in its child, and returns the
@@ -74,7 +87,7 @@ func (l *link) passBall(point vec3, near spatial.Quat) spatial.Quat {
 func (n *node) aim(direction, point vec3) {
 	n.s.angular = direction.Scale(n.axis.turn)
 	n.s.linear = point.Cross(n.s.angular).AddScaled(direction, n.axis.slide)
-	n.velocity.setSum(&n.parent.velocity, &n.s, n.axis.Velocity)
+	n.velocity.setSum(&n.parent.velocity, &n.s, n.axis.velocity)
 }
 
 func (t *Tree) advanceBases(h float64) {

@@ -98,9 +98,7 @@ func (t *Tree) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 		j.remember()
 	}
 	t.startHere()
-	t.gatherInertia()
 	t.gatherForces(h, gravity)
-	t.conserve(h)
 	t.subtractBias(h)
 	y := p.Y[dof : dof+t.dofs]
 	t.factorise(y, h)
@@ -128,6 +126,8 @@ func (t *Tree) End(p *solver.Problem, h float64) bool {
 		j.advance(h)
 	}
 	t.place(false)
+	t.conserve(h)
+	t.publishVelocities()
 	for i := range t.links {
 		if !t.links[i].body.isSane() {
 			t.restore()
@@ -147,10 +147,11 @@ func (t *Tree) Reload() {
 		}
 	}
 	t.place(true)
+	t.openLedger()
+	t.publishVelocities()
 	for i := range t.links {
 		t.links[i].body.Start = t.links[i].body.State
 	}
-	t.ledger.open = false
 }
 
 // Stop implements [Mechanism].
@@ -162,12 +163,13 @@ func (t *Tree) Stop() {
 	}
 	for _, j := range t.joints {
 		for i := range j.Axes {
-			j.Axes[i].Velocity = 0
+			j.Axes[i].setVelocity(0)
 		}
 	}
 	t.place(false)
+	t.openLedger()
+	t.publishVelocities()
 	t.startHere()
-	t.ledger.open = false
 }
 
 // Base returns the free body or the anchor from which a body hangs, which may be itself.

@@ -33,7 +33,7 @@ func newFair(t tester, options physics.Options) *world {
 }
 
 // fairHash is the same on every processor. A change to the engine's arithmetic changes it.
-const fairHash = 0x0
+const fairHash = 0x18081241846a578c
 
 func TestSameBitsForAnyNumberOfWorkers(t *testing.T) {
 	for _, workers := range []int{1, 2, 8} {

@@ -150,12 +150,13 @@ func TestRandomHingesPassOnlyTheirMotorsTorque(t *testing.T) {
 		for _, j := range w.joints {
 			if j.Type == sdf.Revolute {
 				torques[j] = between(t, -2, 2)
-				w.drive(j, physics.Force, torques[j])
 			}
 		}
 		w.run(0.01)
 		// The wrench is right to first order in the step.
-		w.control()
+		for j, torque := range torques {
+			w.must(w.CommandJoint(j.ID, 0, physics.Force, torque))
+		}
 		w.Step(1e-7)
 		for j, torque := range torques {
 			w.near("torque about the axis", w.wrench(j).Torque.Dot(j.Axes[0].Direction), torque, 1e-4)

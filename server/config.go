@@ -3,6 +3,7 @@ package server
 import (
 	"time"
 
+	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/system"
 )
@@ -17,6 +18,9 @@ type Config struct {
 	SDF string
 	// Plugins are loaded after the world's own systems and before those of server.config.
 	Plugins []PluginInfo
+	// Meshes holds the meshes that "name://" stands for. Servers that share a manager
+	// share what it has read. Systems reach it through their Loader.
+	Meshes *mesh.Manager
 	// Register offers the program's own systems and engines, beside the built-in ones.
 	Register func(*system.Registry)
 

@@ -3,6 +3,7 @@
 package server
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/pergola-sim/pergola/server/internal/event"
 	"github.com/pergola-sim/pergola/server/internal/roster"
 	"github.com/pergola-sim/pergola/server/internal/serverconfig"
+	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/resource"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -67,7 +69,7 @@ func New(config Config) (*Server, error) {
 		now: system.Step{SimTime: config.InitialSimTime}, control: control{paused: !config.Running},
 	}
 	s.bus.OnProblem(s.reporter.report)
-	loader := sdf.Loader{Finder: resource.NewFinder(config.Getenv)}
+	loader := sdf.Loader{Finder: resource.NewFinder(config.Getenv), Meshes: cmp.Or(config.Meshes, &mesh.Manager{})}
 	var err error
 	if s.world, err = loadWorld(config, loader, s.reporter.report); err != nil {
 		return nil, err

@@ -23,6 +23,9 @@ func CreateWorld(s *ecs.Store, world *sdf.World) ecs.Entity {
 	for _, light := range world.Lights {
 		CreateLight(s, e, light)
 	}
+	for _, actor := range world.Actors {
+		CreateActor(s, e, actor)
+	}
 	createJoints(s, e, world.Joints)
 	return e
 }

@@ -5,7 +5,7 @@ import "strings"
 // scriptColors are the colours of one of Gazebo Classic's named materials.
 type scriptColors struct{ ambient, diffuse, specular, emissive Color }
 
-func rgb(r, g, b float64) Color { return Color{r, g, b, 1} }
+func rgb(r, g, b float64) Color { return Color{R: r, G: g, B: b, A: 1} }
 func grey(level float64) Color  { return rgb(level, level, level) }
 
 func paint(color Color, shine float64) scriptColors {

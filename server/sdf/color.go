@@ -22,5 +22,5 @@ func ReadColor(r *xmlfile.Reader, name string, fallback Color) Color {
 			return fallback
 		}
 	}
-	return Color{values[0], values[1], values[2], values[3]}
+	return Color{R: values[0], G: values[1], B: values[2], A: values[3]}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/resource"
 	"github.com/pergola-sim/pergola/server/xmlfile"
@@ -14,6 +15,9 @@ import (
 type Loader struct {
 	// Finder finds includes and meshes. If it is nil, the environment's paths are used.
 	Finder *resource.Finder
+	// Meshes reads meshes and textures, and knows those that "name://" stands for.
+	// If it is nil, each load has a manager of its own.
+	Meshes *mesh.Manager
 }
 
 // Load reads a file, or the file that a model folder's model.config names. It

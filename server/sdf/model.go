@@ -1,6 +1,7 @@
 package sdf
 
 import (
+	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
@@ -98,15 +99,7 @@ type Visual struct {
 }
 
 // Color has red, green, blue and alpha, each from 0 to 1.
-type Color struct{ R, G, B, A float64 }
+type Color = mesh.Color
 
-// Material describes a <material>.
-type Material struct {
-	Ambient, Diffuse, Specular, Emissive Color
-	Shininess                            float64
-	Lighting                             bool
-	DoubleSided                          bool
-	// PBR is true if the material has <pbr><metal>, which sets Metalness and Roughness.
-	PBR                  bool
-	Metalness, Roughness float64
-}
+// Material describes a <material>. It replaces the materials of a visual's mesh.
+type Material = mesh.Material

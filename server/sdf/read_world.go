@@ -62,8 +62,8 @@ func readPolicies(r *xmlfile.Reader) Policies {
 
 func readScene(r *xmlfile.Reader) Scene {
 	return Scene{
-		Ambient:    ReadColor(r, "ambient", Color{0.4, 0.4, 0.4, 1}),
-		Background: ReadColor(r, "background", Color{0.7, 0.7, 0.7, 1}),
+		Ambient:    ReadColor(r, "ambient", grey(0.4)),
+		Background: ReadColor(r, "background", grey(0.7)),
 		Shadows:    r.Bool("shadows", true),
 		Grid:       r.Bool("grid", true),
 		Sky:        r.Has("sky"),
@@ -75,7 +75,7 @@ func readScene(r *xmlfile.Reader) Scene {
 func readFog(r *xmlfile.Reader) Fog {
 	fog := Fog{
 		Type:    FogType(r.String("type", string(NoFog))),
-		Color:   ReadColor(r, "color", Color{1, 1, 1, 1}),
+		Color:   ReadColor(r, "color", grey(1)),
 		Start:   readNonNegative(r, "start", 1),
 		End:     readNonNegative(r, "end", 100),
 		Density: readNonNegative(r, "density", 1),

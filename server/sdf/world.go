@@ -14,11 +14,12 @@ import (
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-// Document is the content of one file. Exactly one of World, Model and Light is set.
+// Document is the content of one file. Exactly one of World, Model, Light and Actor is set.
 type Document struct {
 	World *World
 	Model *Model
 	Light *Light
+	Actor *Actor
 	// Root is the <sdf> element as it was written, with includes not expanded.
 	Root *xmlfile.Element
 	// Files lists every file that was read, the document's own first.
@@ -34,6 +35,7 @@ type World struct {
 	Policies Policies
 	Models   []*Model
 	Lights   []*Light
+	Actors   []*Actor
 	Joints   []*Joint
 	Plugins  []Plugin
 	// GUI is the <gui> element, or nil.

@@ -1,0 +1,31 @@
+package mesh
+
+// Color has red, green, blue and alpha, each from 0 to 1.
+type Color struct{ R, G, B, A float64 }
+
+// Material says how a surface looks. It is comparable, so it can key a cache.
+type Material struct {
+	Ambient, Diffuse, Specular, Emissive Color
+	// Shininess is the exponent of the highlight.
+	Shininess   float64
+	Lighting    bool
+	DoubleSided bool
+	// PBR is true if Metalness and Roughness are given.
+	PBR                  bool
+	Metalness, Roughness float64
+
+	// Each map may be nil. AlbedoMap multiplies Ambient and Diffuse, and EmissiveMap
+	// multiplies Emissive. LightMap, which is baked light or ambient occlusion,
+	// multiplies the light that the surface reflects.
+	AlbedoMap, EmissiveMap, LightMap *Texture
+	// NormalMap is in tangent space, with green towards the top of the picture.
+	NormalMap *Texture
+	// The green of RoughnessMap multiplies Roughness, and the blue of MetalnessMap
+	// multiplies Metalness, so one picture may serve as both.
+	RoughnessMap, MetalnessMap *Texture
+	// Repeat multiplies the texture coordinates. Zero stands for one.
+	Repeat [2]float64
+	// The surface is cut away where the alpha of AlbedoMap is below AlphaCutoff.
+	// Otherwise that alpha is ignored: only that of Diffuse blends.
+	AlphaCutoff float64
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/pergola-sim/pergola/server/systems/led"
 	"github.com/pergola-sim/pergola/server/systems/physics"
 	"github.com/pergola-sim/pergola/server/systems/scenebroadcaster"
+	"github.com/pergola-sim/pergola/server/systems/sensors"
 	"github.com/pergola-sim/pergola/server/systems/usercommands"
 )
 
@@ -22,6 +23,7 @@ func registerBuiltIns(registry *system.Registry) {
 	physics.Register(registry)
 	usercommands.Register(registry)
 	scenebroadcaster.Register(registry)
+	sensors.Register(registry)
 	flashlight.Register(registry)
 	led.Register(registry)
 

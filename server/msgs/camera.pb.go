@@ -425,7 +425,7 @@ type PointCloudPacked struct {
 	PointStep   uint32                    `protobuf:"varint,6,opt,name=point_step,json=pointStep,proto3" json:"point_step,omitempty"`
 	RowStep     uint32                    `protobuf:"varint,7,opt,name=row_step,json=rowStep,proto3" json:"row_step,omitempty"`
 	Data        []byte                    `protobuf:"bytes,8,opt,name=data,proto3" json:"data,omitempty"`
-	// Whether every point is finite.
+	// Whether no point holds a NaN. An infinity marks what is out of range.
 	IsDense       bool `protobuf:"varint,9,opt,name=is_dense,json=isDense,proto3" json:"is_dense,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -23,7 +23,7 @@ func floats(t *testing.T, data []byte) []float32 {
 }
 
 func TestFormats(t *testing.T) {
-	// sRGB 200, 100, 50 is 0.5776, 0.1274, 0.0319 in light, whose luminance is 0.21625.
+	// sRGB 200, 100, 50 is 0.5776, 0.1274, 0.0319 in light, whose luminance is 0.21624.
 	orange := color.RGBA{200, 100, 50, 255}
 	for name, want := range map[string]struct {
 		kind  msgs.PixelFormatType
@@ -33,7 +33,7 @@ func TestFormats(t *testing.T) {
 		"R8G8B8":      {msgs.PixelFormatType_RGB_INT8, bytes.Repeat([]byte{200, 100, 50}, 4), orange},
 		"B8G8R8":      {msgs.PixelFormatType_BGR_INT8, bytes.Repeat([]byte{50, 100, 200}, 4), orange},
 		"L8":          {msgs.PixelFormatType_L_INT8, []byte{55, 55, 55, 55}, color.Gray{Y: 55}},
-		"L16":         {msgs.PixelFormatType_L_INT16, bytes.Repeat([]byte{14172 % 256, 14172 / 256}, 4), color.Gray16{Y: 14172}},
+		"L16":         {msgs.PixelFormatType_L_INT16, bytes.Repeat([]byte{14171 % 256, 14171 / 256}, 4), color.Gray16{Y: 14171}},
 		"BAYER_RGGB8": {msgs.PixelFormatType_BAYER_RGGB8, []byte{200, 100, 100, 50}, color.Gray{Y: 50}},
 		"BAYER_GRBG8": {msgs.PixelFormatType_BAYER_GRBG8, []byte{100, 200, 50, 100}, color.Gray{Y: 100}},
 	} {

@@ -42,28 +42,28 @@ func swapRedAndBlue(pixels []byte) []byte {
 	return pixels
 }
 
-// linearLight maps an sRGB channel to the light that it stands for, from 0 to 65535.
-var linearLight = sync.OnceValue(func() *[256]uint32 {
-	var table [256]uint32
+// linearLight maps an sRGB channel to the light that it stands for, from 0 to 1.
+var linearLight = sync.OnceValue(func() *[256]float64 {
+	var table [256]float64
 	for i := range table {
-		light := float64(i) / 255 / 12.92
+		table[i] = float64(i) / 255 / 12.92
 		if i > 10 {
-			light = math.Pow((float64(i)/255+0.055)/1.055, 2.4)
+			table[i] = math.Pow((float64(i)/255+0.055)/1.055, 2.4)
 		}
-		table[i] = uint32(math.Round(light * math.MaxUint16))
 	}
 	return &table
 })
 
-// luminance weighs a pixel by Rec. 709. It is linear in light, as Gazebo's grey pictures are.
-func luminance(light *[256]uint32, pixel []byte) uint32 {
-	return (2126*light[pixel[0]] + 7152*light[pixel[1]] + 722*light[pixel[2]] + 5000) / 10000
+// luminance weighs a pixel by Rec. 709, from 0 to white. It is linear in light, as Gazebo's grey pictures are.
+func luminance(light *[256]float64, pixel []byte, white float64) uint16 {
+	sum := float64(0.2126*light[pixel[0]]) + float64(0.7152*light[pixel[1]]) + float64(0.0722*light[pixel[2]])
+	return uint16(float64(sum*white) + 0.5)
 }
 
 func encodeGrey8(pixels []byte, _ int) []byte {
 	light, grey := linearLight(), make([]byte, len(pixels)/3)
 	for i := range grey {
-		grey[i] = byte((luminance(light, pixels[3*i:]) + 128) / 257)
+		grey[i] = byte(luminance(light, pixels[3*i:], math.MaxUint8))
 	}
 	return grey
 }
@@ -71,7 +71,7 @@ func encodeGrey8(pixels []byte, _ int) []byte {
 func encodeGrey16(pixels []byte, _ int) []byte {
 	light, grey := linearLight(), make([]byte, 0, len(pixels)/3*2)
 	for i := 0; i < len(pixels); i += 3 {
-		grey = binary.LittleEndian.AppendUint16(grey, uint16(luminance(light, pixels[i:])))
+		grey = binary.LittleEndian.AppendUint16(grey, luminance(light, pixels[i:], math.MaxUint16))
 	}
 	return grey
 }

@@ -150,7 +150,7 @@ func (c *Camera) readImage(r *xmlfile.Reader) {
 	chosen, known := formats[name]
 	switch {
 	case c.Kind != ColorCamera:
-		if name != "R8G8B8" {
+		if name != "R8G8B8" && name != "R_FLOAT32" {
 			r.Report(r.Place("format").Notef("<format> has no effect: depths are always R_FLOAT32, and their colours R8G8B8"))
 		}
 	case known:

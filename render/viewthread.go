@@ -59,7 +59,7 @@ func (t *viewThread) open(ctx context.Context) (err error) {
 	if t.renderer, err = draw.New(ctx, t.config.UIThread, 1); err != nil {
 		return err
 	}
-	return t.renderer.WarmUp(draw.Look{Grid: true, Overlays: true, Samples: viewSamples})
+	return t.renderer.WarmUp(draw.Look{Grid: true, Overlays: true, Samples: viewSamples, Interactive: true})
 }
 
 // waitForChange reports false once the view is closed.
@@ -106,7 +106,7 @@ func (t *viewThread) refresh() error {
 	look := draw.Look{
 		Ambient: next.look.Ambient, Background: next.look.Background,
 		Sky: next.look.Sky || t.scene.Settings.Sky, Grid: next.look.Grid,
-		Overlays: true, Samples: viewSamples,
+		Overlays: true, Samples: viewSamples, Interactive: true,
 	}
 	if err := t.renderer.Color(t.scene, next.camera, look, t.frames.canvas(wanted.width, wanted.height).Pix); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/math32"
+	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -28,11 +29,16 @@ func newBackdrop(positions math32.ArrayF32, indices math32.ArrayU32) backdrop {
 	return b
 }
 
-func (b backdrop) draw(state *gls.GLS) {
+// draw blends the backdrop in. It multiplies its own alpha by alphaFactor before
+// adding it, so gl.ZERO leaves a trace in the picture's alpha and gl.ONE none.
+func (b backdrop) draw(state *gls.GLS, alphaFactor uint32) {
 	b.material.RenderSetup(state)
 	b.geometry.RenderSetup(state)
-	state.BlendFunc(gls.ONE, gls.ONE_MINUS_SRC_ALPHA)
+	gl.BlendFuncSeparate(gl.ONE, gl.ONE_MINUS_SRC_ALPHA, alphaFactor, gl.ONE_MINUS_SRC_ALPHA)
 	state.DrawElements(gls.TRIANGLES, int32(len(b.geometry.Indices())), gls.UNSIGNED_INT, 0)
+	// This leaves the function as g3n remembers it.
+	state.BlendFunc(gls.SRC_ALPHA, gls.ONE_MINUS_SRC_ALPHA)
+	gl.BlendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA)
 	state.DepthMask(true) // Or the next clearing would leave the depth as it is.
 }
 
@@ -56,7 +62,7 @@ func (r *Renderer) drawSky(camera *Camera) error {
 		farDepth = 0
 	}
 	r.programs.setFloat("FarDepth", farDepth)
-	r.sky.draw(r.context.GLS)
+	r.sky.draw(r.context.GLS, gl.ONE)
 	return nil
 }
 
@@ -82,15 +88,18 @@ func newGrid() backdrop {
 	return grid
 }
 
-func (r *Renderer) drawGrid(camera *Camera, v *view) error {
+func (r *Renderer) drawGrid(p *picture) error {
 	if err := r.programs.use(variant{name: "grid"}); err != nil {
 		return err
 	}
-	r.programs.setView(v)
-	toEye, w := camera.toEye()
-	r.programs.setQuad("ToEye", toEye, w)
-	pixel := camera.pixelSize()
+	r.programs.setView(&p.view)
+	r.programs.setVector("ParallelRays", p.camera.parallelRays())
+	pixel := p.camera.pixelSize()
 	r.programs.setPair("PixelSize", pixel.fixed, pixel.perMetre)
-	r.grid.draw(r.context.GLS)
+	alphaFactor := uint32(gl.ONE)
+	if p.smoothAfter {
+		alphaFactor = gl.ZERO // The lines are smooth already, and smoothing again would blur them.
+	}
+	r.grid.draw(r.context.GLS, alphaFactor)
 	return nil
 }

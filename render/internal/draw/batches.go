@@ -15,6 +15,7 @@ import (
 // instance is the attributes of one visual, in the order of their locations in the shaders.
 type instance struct {
 	axesAndOrigin [4]math32.Vector3
+	deviation     float32
 	diffuse       math32.Color
 	opacity       float32
 	specular      math32.Color
@@ -24,7 +25,7 @@ type instance struct {
 }
 
 // instanceAttributes are the sizes of an instance's attributes, from location 2 on.
-var instanceAttributes = [...]int32{3, 3, 3, 3, 4, 4, 4}
+var instanceAttributes = [...]int32{3, 3, 3, 4, 4, 4, 4}
 
 // item is a visual that a pass will draw.
 type item struct {
@@ -39,7 +40,8 @@ type layer int
 
 const (
 	objects layer = iota
-	// surroundings, such as the ground, follow the objects that hide much of them.
+	// surroundings, such as walls and the ground, go from small to large after the
+	// objects that hide much of them.
 	surroundings
 	// translucent items go from far to near, over all else.
 	translucent
@@ -73,7 +75,6 @@ func (b *batcher) gather(visuals []*scene.Visual, v *view, wanted func(*scene.Vi
 		}
 	}
 	slices.SortFunc(b.items, drawOrder)
-	b.upload()
 }
 
 func newItem(visual *scene.Visual, v *view, distance float64) item {
@@ -96,6 +97,9 @@ func drawOrder(a, b item) int {
 	if a.layer == translucent {
 		return cmp.Or(cmp.Compare(b.distance, a.distance), cmp.Compare(a.visual.Entity, b.visual.Entity))
 	}
+	if a.layer == surroundings {
+		return cmp.Or(cmp.Compare(a.visual.Bounds.Radius, b.visual.Bounds.Radius), cmp.Compare(a.visual.Entity, b.visual.Entity))
+	}
 	if order := a.visual.Shape.Mesh.Compare(b.visual.Shape.Mesh); order != 0 {
 		return order
 	}
@@ -106,12 +110,13 @@ func drawOrder(a, b item) int {
 		cmp.Compare(a.visual.Entity, b.visual.Entity))
 }
 
-func (b *batcher) upload() {
+func (b *batcher) upload(items []item) {
 	b.instances = b.instances[:0]
-	for _, it := range b.items {
+	for _, it := range items {
 		w, m := it.visual.MatrixWorld(), &it.visual.Material
 		next := instance{
-			diffuse: m.Diffuse, opacity: m.Opacity,
+			deviation: float32(it.visual.Shape.Mesh.Deviation(it.detail) * it.visual.Shape.Radius),
+			diffuse:   m.Diffuse, opacity: m.Opacity,
 			specular: m.Specular, roughness: m.Roughness,
 			emissive: m.Emissive, metalness: m.Metalness,
 		}
@@ -120,10 +125,8 @@ func (b *batcher) upload() {
 		}
 		b.instances = append(b.instances, next)
 	}
-	if len(b.instances) > 0 {
-		b.gls.BindBuffer(gls.ARRAY_BUFFER, b.buffer)
-		gl.BufferData(gl.ARRAY_BUFFER, len(b.instances)*int(unsafe.Sizeof(instance{})), unsafe.Pointer(&b.instances[0]), gl.STREAM_DRAW)
-	}
+	b.gls.BindBuffer(gls.ARRAY_BUFFER, b.buffer)
+	gl.BufferData(gl.ARRAY_BUFFER, len(b.instances)*int(unsafe.Sizeof(instance{})), unsafe.Pointer(&b.instances[0]), gl.STREAM_DRAW)
 }
 
 // firstTranslucent returns the index at which the opaque items end.
@@ -132,48 +135,64 @@ func (b *batcher) firstTranslucent() int {
 	return index
 }
 
-// drawShaded draws a range of the items with the surface program.
-func (b *batcher) drawShaded(from, to int) {
-	for end := from; from < to; from = end {
-		end = b.endOfRun(from, to)
-		it := b.items[from]
-		level := it.visual.Shape.Mesh.Level(it.detail)
-		it.visual.Material.RenderSetup(b.gls)
-		if it.layer == translucent {
-			b.gls.BlendFunc(gls.ONE, gls.ONE_MINUS_SRC_ALPHA) // The shader has multiplied by opacity.
-		}
-		level.Shaded.RenderSetup(b.gls)
-		b.drawRun(from, end, level.Count)
+// purpose is what a pass draws items for.
+type purpose int
+
+const (
+	firstLight purpose = iota
+	furtherLight
+	pictureDepth
+	shadowDepth
+)
+
+// draw draws items with the program in use, one call for each run of like items.
+func (b *batcher) draw(items []item, why purpose) {
+	if len(items) == 0 {
+		return
 	}
+	b.upload(items)
+	for from, end := 0, 0; from < len(items); from = end {
+		first := items[from]
+		for end < len(items) && items[end].isLike(first) {
+			end++
+		}
+		first.visual.Material.RenderSetup(b.gls)
+		b.overrideMaterial(why)
+		level := first.visual.Shape.Mesh.Level(first.detail)
+		if why == pictureDepth || why == shadowDepth {
+			level.Bare.RenderSetup(b.gls)
+		} else {
+			level.Shaded.RenderSetup(b.gls)
+		}
+		b.pointAtInstance(from)
+		gl.DrawElementsInstanced(first.visual.Shape.Mesh.Mode, level.Count, gl.UNSIGNED_INT, nil, int32(end-from))
+	}
+	b.gls.DepthMask(true) // Or the next clearing would leave the depth as it is.
 }
 
-// drawDepth draws all items with the depth program, and a depth test of its own.
-func (b *batcher) drawDepth(test uint32) {
-	for from, end := 0, 0; from < len(b.items); from = end {
-		end = b.endOfRun(from, len(b.items))
-		it := b.items[from]
-		level := it.visual.Shape.Mesh.Level(it.detail)
-		it.visual.Material.RenderSetup(b.gls)
+func (it item) isLike(other item) bool {
+	return it.visual.Shape.Mesh == other.visual.Shape.Mesh && it.detail == other.detail &&
+		it.visual.Material.Material == other.visual.Material.Material
+}
+
+func (b *batcher) overrideMaterial(why purpose) {
+	switch why {
+	case firstLight:
+		b.gls.BlendFunc(gls.ONE, gls.ONE_MINUS_SRC_ALPHA) // The shader has multiplied by opacity.
+	case furtherLight:
+		b.gls.Enable(gls.BLEND)
+		b.gls.BlendFunc(gls.ONE, gls.ONE)
+		b.gls.DepthMask(false)
+	case pictureDepth:
 		b.gls.Disable(gls.BLEND)
-		b.gls.DepthFunc(test)
-		level.Bare.RenderSetup(b.gls)
-		b.drawRun(from, end, level.Count)
+	case shadowDepth:
+		b.gls.Disable(gls.BLEND)
+		b.gls.DepthFunc(gls.LEQUAL)
 	}
 }
 
-// endOfRun returns where the items that can be drawn with the one at from end.
-func (b *batcher) endOfRun(from, limit int) int {
-	first := b.items[from]
-	for i, it := range b.items[from:limit] {
-		if it.visual.Shape.Mesh != first.visual.Shape.Mesh || it.detail != first.detail ||
-			it.visual.Material.Material != first.visual.Material.Material {
-			return from + i
-		}
-	}
-	return limit
-}
-
-func (b *batcher) drawRun(from, to int, indices int32) {
+// pointAtInstance makes an instance of the buffer the first that the bound geometry draws.
+func (b *batcher) pointAtInstance(from int) {
 	const stride = unsafe.Sizeof(instance{})
 	b.gls.BindBuffer(gls.ARRAY_BUFFER, b.buffer)
 	offset := uint32(from) * uint32(stride)
@@ -184,5 +203,4 @@ func (b *batcher) drawRun(from, to int, indices int32) {
 		gl.VertexAttribDivisor(location, 1)
 		offset += 4 * uint32(size)
 	}
-	gl.DrawElementsInstanced(b.items[from].visual.Shape.Mesh.Mode, indices, gl.UNSIGNED_INT, nil, int32(to-from))
 }

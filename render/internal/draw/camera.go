@@ -45,12 +45,12 @@ func (c *Camera) pixelSize() footprint {
 	return footprint{perMetre: 1 / max(c.Fx, c.Fy)}
 }
 
-// toEye returns the ToEye uniform.
-func (c *Camera) toEye() (spatial.Vec3, float64) {
+// parallelRays returns the uniform of that name.
+func (c *Camera) parallelRays() spatial.Vec3 {
 	if c.Orthographic {
-		return c.forward().Neg(), 0
+		return c.forward()
 	}
-	return spatial.Vec3{}, 1
+	return spatial.Vec3{}
 }
 
 func (c *Camera) check(largest int) error {
@@ -126,7 +126,7 @@ func (l lens) reversedView(c *Camera) view {
 }
 
 // facetTolerance is how far a curved outline may be off, in pixels.
-const facetTolerance = 0.25
+const facetTolerance = 0.15
 
 func (l lens) project(c *Camera, projection *math32.Matrix4) {
 	width, height := float64(c.Width), float64(c.Height)
@@ -164,4 +164,8 @@ func rounded(v spatial.Vec3) spatial.Vec3 {
 
 func vector(v spatial.Vec3) math32.Vector3 {
 	return math32.Vector3{X: float32(v.X), Y: float32(v.Y), Z: float32(v.Z)}
+}
+
+func quad(x, y, z, w float64) math32.Vector4 {
+	return math32.Vector4{X: float32(x), Y: float32(y), Z: float32(z), W: float32(w)}
 }

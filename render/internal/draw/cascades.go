@@ -16,15 +16,13 @@ const (
 	// cascadeStep is the texels in which a cascade grows and moves, so that its
 	// grid stays where it is in the world and shadows do not shimmer.
 	cascadeStep = 32
-	// cascadeMargin is the texels kept free at the edges, for the filter and its clearance.
-	cascadeMargin = 6
 	// pixelsPerTexel is the size of a texel in the picture where a cascade starts.
-	pixelsPerTexel = 1.5
+	pixelsPerTexel = 0.8
 	// shadowRange is how far from the eye the sun casts shadows, in metres.
 	shadowRange = 500
 )
 
-// area is a rectangle across the sun's rays, in the sun's frame.
+// area is a rectangle: across the sun's rays in the sun's frame, or in a picture.
 type area struct{ minX, minY, maxX, maxY float64 }
 
 var nowhere = area{math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)}
@@ -57,7 +55,8 @@ func (c cascade) size() (width, height int32) {
 // sunPlan says what the sun's shadow map covers. It depends only on the scene
 // and the camera as they now are, so a picture never depends on earlier ones.
 type sunPlan struct {
-	// frame has the sun's axes as its rows. Z points at the sun.
+	// rotation is that of the sun's frame, whose Z points at the sun, and frame has its axes as rows.
+	rotation spatial.Quat
 	frame    spatial.Mat3
 	cascades [maxCascades]cascade
 	count    int
@@ -71,8 +70,8 @@ type planner struct {
 	shadows []area
 }
 
-func (p *planner) plan(casters []*scene.Visual, toSun spatial.Vec3, camera *Camera) sunPlan {
-	plan := sunPlan{frame: spatial.Between(spatial.V(0, 0, 1), toSun).Matrix().Transposed()}
+func (p *planner) plan(casters []*scene.Visual, rotation spatial.Quat, camera *Camera) sunPlan {
+	plan := sunPlan{rotation: rotation, frame: rotation.Matrix().Transposed()}
 	reach := camera.Far
 	if !camera.Orthographic {
 		reach = min(reach, shadowRange)
@@ -159,10 +158,10 @@ func seenArea(frame spatial.Mat3, camera *Camera, depth float64) area {
 
 // fitCascade lays a grid over an area, with texels about as fine as wanted if the map has room.
 func fitCascade(shaded area, wanted float64) cascade {
-	const room = largestCascade - 2*cascadeStep - 2*cascadeMargin
+	const room = largestCascade - 2*cascadeStep - 2*mapMargin
 	texel := max(wanted, (shaded.maxX-shaded.minX)/room, (shaded.maxY-shaded.minY)/room)
 	texel = math.Exp2(math.Ceil(2*math.Log2(texel)) / 2)
-	step, a := cascadeStep*texel, shaded.grown(cascadeMargin*texel)
+	step, a := cascadeStep*texel, shaded.grown(mapMargin*texel)
 	return cascade{texel: texel, area: area{
 		math.Floor(a.minX/step) * step, math.Floor(a.minY/step) * step,
 		math.Ceil(a.maxX/step) * step, math.Ceil(a.maxY/step) * step,

@@ -28,7 +28,7 @@ func (r *Renderer) Depth(s *scene.Scene, camera Camera, depths []float32) error 
 		v.tolerance.perMetre = min(v.tolerance.perMetre, depthTolerance)
 		r.programs.setView(&v)
 		r.batcher.gather(s.Visuals, &v, func(visual *scene.Visual) bool { return !visual.Overlay && visual.Flags&camera.Mask != 0 })
-		r.batcher.drawDepth(gl.GEQUAL)
+		r.batcher.draw(r.batcher.items, pictureDepth)
 		read(target, gl.DEPTH_COMPONENT, gl.FLOAT, depths)
 		toMetres(depths, camera.Near, camera.Far)
 		return nil

@@ -20,8 +20,19 @@ var shaderFiles embed.FS
 // variant names a program, and the parts of the surface shader that it has.
 // Software OpenGL pays for every part on every pixel, used or not.
 type variant struct {
-	name                               string
-	sunShadow, lamps, lampShadows, fog bool
+	name              string
+	lamp, shadow, fog bool
+}
+
+// parameters returns how many of a light's parameters the variant reads.
+func (v variant) parameters() int {
+	switch {
+	case v.lamp:
+		return lampParameters
+	case v.shadow:
+		return sunParameters
+	}
+	return 0
 }
 
 // programs compiles each variant with g3n's shader manager when it is first
@@ -30,6 +41,8 @@ type programs struct {
 	gls     *gls.GLS
 	manager *renderer.Shaman
 	built   map[variant]*gls.Program
+	// variant and current are the program in use.
+	variant variant
 	current *gls.Program
 	// matrix is memory for a uniform, which would otherwise be allocated at each call into C.
 	matrix math32.Matrix4
@@ -63,14 +76,14 @@ func (p *programs) use(v variant) error {
 		}
 		p.built[v] = program
 	}
-	p.current = p.built[v]
+	p.variant, p.current = v, p.built[v]
 	p.gls.UseProgram(p.current)
 	return nil
 }
 
 func (v variant) defines() gls.ShaderDefines {
-	defines := gls.ShaderDefines{"MAX_LAMPS": strconv.Itoa(maxLamps), "MAX_SHADOW_VIEWS": strconv.Itoa(maxShadowViews)}
-	for name, on := range map[string]bool{"SUN_SHADOW": v.sunShadow, "LAMPS": v.lamps, "LAMP_SHADOWS": v.lampShadows, "FOG": v.fog} {
+	defines := gls.ShaderDefines{"PARAMETERS": strconv.Itoa(v.parameters())}
+	for name, on := range map[string]bool{"LAMP": v.lamp, "SHADOW": v.shadow, "FOG": v.fog} {
 		if on {
 			defines[name] = "1"
 		}
@@ -79,8 +92,6 @@ func (v variant) defines() gls.ShaderDefines {
 }
 
 func (p *programs) location(name string) int32 { return p.current.GetUniformLocation(name) }
-
-func (p *programs) setInt(name string, value int) { p.gls.Uniform1i(p.location(name), int32(value)) }
 
 func (p *programs) setFloat(name string, value float64) {
 	p.gls.Uniform1f(p.location(name), float32(value))
@@ -94,8 +105,8 @@ func (p *programs) setVector(name string, v spatial.Vec3) {
 	p.gls.Uniform3f(p.location(name), float32(v.X), float32(v.Y), float32(v.Z))
 }
 
-func (p *programs) setQuad(name string, v spatial.Vec3, w float64) {
-	p.gls.Uniform4f(p.location(name), float32(v.X), float32(v.Y), float32(v.Z), float32(w))
+func (p *programs) setQuad(name string, v math32.Vector4) {
+	p.gls.Uniform4f(p.location(name), v.X, v.Y, v.Z, v.W)
 }
 
 func (p *programs) setColor(name string, c math32.Color) {

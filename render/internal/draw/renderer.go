@@ -11,6 +11,7 @@ import (
 
 	"github.com/pergola-sim/pergola/render/internal/glctx"
 	"github.com/pergola-sim/pergola/render/internal/scene"
+	"github.com/pergola-sim/pergola/render/internal/smooth"
 )
 
 // Renderer owns an OpenGL context. All its methods belong to the locked thread that made it.
@@ -20,13 +21,19 @@ type Renderer struct {
 	batcher  *batcher
 	lens     lens
 
-	sun         sunShadow
-	lamps       lamps
-	lampShadows lampShadows
-	sky, grid   backdrop
+	shadows shadows
+	planner planner
+	// These are room for the picture being drawn.
+	passes  []lightPass
+	casters []*scene.Visual
+	lit     []item
+
+	sky, grid backdrop
 
 	framebuffers             framebuffers
 	largestSide, mostSamples int32
+	isSoftware               bool
+	smoother                 smooth.Smoother
 }
 
 // New opens a context on the calling thread, as glctx.Open does. The renderer
@@ -46,10 +53,10 @@ func New(ctx context.Context, uiThread func(func()), sizes int) (*Renderer, erro
 		programs: programs,
 		batcher:  newBatcher(glContext.GLS),
 		lens:     lens{camera: camera.New(1), zeroToOne: glContext.Supports("GL_ARB_clip_control")},
-		lamps:    lamps{block: new(lampBlock), buffer: glContext.GLS.GenBuffer()},
 		sky:      newSky(),
 		grid:     newGrid(),
 	}
+	r.isSoftware = glContext.IsSoftware()
 	r.framebuffers.room = 3 * sizes
 	r.largestSide, r.mostSamples = limit(gl.MAX_RENDERBUFFER_SIZE), limit(gl.MAX_SAMPLES)
 	gl.Enable(gl.FRAMEBUFFER_SRGB)
@@ -93,21 +100,24 @@ func (r *Renderer) beginPicture() {
 	gl.Clear(gl.DEPTH_BUFFER_BIT)
 }
 
-// beginShadow clears a layer of a shadow map, for drawCasters.
-func (r *Renderer) beginShadow(depths *shadowMap, layer int32) error {
+// beginShadow gives a shadow map a size and clears it, for drawCasters.
+func (r *Renderer) beginShadow(depths *shadowMap, width, height int32) error {
 	if r.lens.zeroToOne {
 		gl.ClipControl(gl.LOWER_LEFT, gl.NEGATIVE_ONE_TO_ONE)
 	}
-	if err := depths.begin(layer); err != nil {
+	if err := depths.begin(width, height); err != nil {
 		return err
 	}
 	return r.programs.use(variant{name: "depth"})
 }
 
-func (r *Renderer) drawCasters(visuals []*scene.Visual, v *view, now casting) {
+// drawCasters draws what a light sees into the part of its map that starts at a texel.
+func (r *Renderer) drawCasters(visuals []*scene.Visual, now casting, camera *Camera, left, bottom int32) {
+	gl.Viewport(left, bottom, int32(camera.Width), int32(camera.Height))
+	v := r.lens.view(camera)
 	// The filter blurs an outline over three texels, which hides coarser facets.
 	v.tolerance = v.tolerance.times(2)
-	r.programs.setView(v)
-	r.batcher.gather(visuals, v, now.includes)
-	r.batcher.drawDepth(gl.LEQUAL)
+	r.programs.setView(&v)
+	r.batcher.gather(visuals, &v, now.includes)
+	r.batcher.draw(r.batcher.items, shadowDepth)
 }

@@ -10,17 +10,23 @@ import (
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
-// WarmUp draws a tiny picture of a box in the sun, which has the driver compile
-// the shaders that most worlds need. Software OpenGL compiles only when it draws.
+// WarmUp draws a tiny picture of a box on the ground in the sun, which has the
+// driver compile the shaders that most worlds need. Software OpenGL compiles only
+// when it draws.
 func (r *Renderer) WarmUp(look Look) error {
 	const size = 16
 	var world ecs.Store
 	component.CreateLight(&world, ecs.None, &sdf.Light{
 		Type: sdf.DirectionalLight, Pose: spatial.Identity(), On: true, Intensity: 1, CastShadows: true,
 	})
-	box := world.Create(ecs.None)
-	component.Visual.Set(&world, box, component.VisualStyle{CastShadows: true, VisibilityFlags: math.MaxUint32})
-	component.Geometry.Set(&world, box, sdf.Geometry{Shape: sdf.Box, Size: spatial.V(1, 1, 1)})
+	for _, geometry := range [...]sdf.Geometry{
+		{Shape: sdf.Box, Size: spatial.V(0.5, 0.5, 0.5)},
+		{Shape: sdf.Plane, Size: spatial.V(100, 100, 0), Normal: spatial.V(0, 0, 1)},
+	} {
+		visual := world.Create(ecs.None)
+		component.Visual.Set(&world, visual, component.VisualStyle{CastShadows: true, VisibilityFlags: math.MaxUint32})
+		component.Geometry.Set(&world, visual, geometry)
+	}
 	s := scene.New()
 	defer s.Clear()
 	s.Apply(world.View().Snapshot())

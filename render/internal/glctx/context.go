@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/g3n/engine/gls"
@@ -75,6 +77,14 @@ func (c *Context) Supports(extension string) bool {
 		}
 	}
 	return false
+}
+
+// IsSoftware reports whether the driver draws with the processor.
+func (c *Context) IsSoftware() bool {
+	name := strings.ToLower(c.GLS.GetString(gls.RENDERER))
+	return slices.ContainsFunc([]string{"llvmpipe", "softpipe", "software", "basic render"}, func(word string) bool {
+		return strings.Contains(name, word)
+	})
 }
 
 // Both libraries keep their function pointers in globals that all contexts share.

@@ -79,7 +79,7 @@ func (s *Scene) addGhostVisual(frame *core.Node, visual *sdf.Visual) {
 }
 
 func (s *Scene) addGhostLight(frame *core.Node, light sdf.Light) {
-	light.Visualize = true
+	light.Visualize, light.CastShadows = true, false
 	s.ghost.lights = append(s.ghost.lights, s.addLight(frame, 0, light))
 }
 

@@ -75,7 +75,7 @@ func (s *Scene) addLight(parent *core.Node, entity ecs.Entity, description sdf.L
 	parent.Add(l)
 	l.UpdateMatrixWorld()
 	// Lights are summed in the order of their entities, whatever the order of past changes.
-	at, _ := slices.BinarySearchFunc(s.Lights, entity, func(other *Light, e ecs.Entity) int { return cmp.Compare(other.Entity, e) })
+	at, _ := s.findLight(entity)
 	s.Lights = slices.Insert(s.Lights, at, l)
 	if description.Visualize {
 		l.marker = s.addVisual(parent, &Visual{
@@ -87,6 +87,16 @@ func (s *Scene) addLight(parent *core.Node, entity ecs.Entity, description sdf.L
 		})
 	}
 	return l
+}
+
+// HasLight reports whether an entity is a light of the scene.
+func (s *Scene) HasLight(entity ecs.Entity) bool {
+	_, found := s.findLight(entity)
+	return found
+}
+
+func (s *Scene) findLight(entity ecs.Entity) (index int, found bool) {
+	return slices.BinarySearchFunc(s.Lights, entity, func(l *Light, e ecs.Entity) int { return cmp.Compare(l.Entity, e) })
 }
 
 // markerMaterial is amber for a light that is on and grey for one that is off.

@@ -28,7 +28,7 @@ func (l *Library) Marker(light sdf.Light) Fitted {
 
 // describeMarker returns a figure that points along Z.
 func describeMarker(light sdf.LightType, halfAngle float64) *Mesh {
-	build := func(int) (o outline) {
+	build := func(int, float64) (o outline) {
 		switch light {
 		case sdf.DirectionalLight:
 			o.parallelRays()

@@ -33,7 +33,7 @@ type Mesh struct {
 	// gap is how far a level's facets fall inside the true surface, in sagittas
 	// of one segment. It is 0 for a mesh without curves, which has one level.
 	gap    float64
-	build  func(segments int) outline
+	build  func(segments int, radius float64) outline
 	levels [len(segmentCounts)]*Level
 	// pickable is built apart from the levels, which belong to the render thread.
 	pickable func() outline
@@ -58,7 +58,7 @@ var sagittas = func() (depths [len(segmentCounts)]float64) {
 func newMesh(k key) *Mesh {
 	mesh := k.describe()
 	mesh.key = k
-	mesh.pickable = sync.OnceValue(func() outline { return mesh.build(segmentCounts[pickingLevel]) })
+	mesh.pickable = sync.OnceValue(func() outline { return mesh.outline(pickingLevel) })
 	return mesh
 }
 
@@ -72,25 +72,34 @@ func (m *Mesh) Compare(other *Mesh) int {
 }
 
 // Detail returns the coarsest level whose surface is within tolerance of the
-// true one. The tolerance is a fraction of the shape's radius.
+// true one, on either side. The tolerance is a fraction of the shape's radius.
 func (m *Mesh) Detail(tolerance float64) int {
-	for level, sagitta := range sagittas {
-		if m.gap == 0 || sagitta*m.gap <= tolerance {
+	for level := range sagittas {
+		if m.gap == 0 || m.Deviation(level) <= tolerance {
 			return level
 		}
 	}
 	return len(sagittas) - 1
 }
 
+// Deviation returns how far a level may be from the true surface, as a fraction of the radius.
+func (m *Mesh) Deviation(detail int) float64 { return sagittas[detail] * m.gap / 2 }
+
 // Level returns the geometry of a level that Detail chose.
 func (m *Mesh) Level(detail int) *Level {
 	if m.levels[detail] == nil {
-		o := m.build(segmentCounts[detail])
+		o := m.outline(detail)
 		level := &Level{Shaded: o.geometry(), Bare: o.geometry(), Count: int32(len(o.indices))}
 		level.Shaded.AddVBO(gls.NewVBO(o.normals).AddAttrib(gls.VertexNormal))
 		m.levels[detail] = level
 	}
 	return m.levels[detail]
+}
+
+// outline builds a level with its corners as far outside the true surface as its
+// facets are inside, which takes half the triangles for the same error.
+func (m *Mesh) outline(detail int) outline {
+	return m.build(segmentCounts[detail], 1/(1-m.Deviation(detail)))
 }
 
 func (m *Mesh) dispose() {

@@ -24,7 +24,7 @@ func describePrimitive(shape sdf.Shape, proportion float64) *Mesh {
 		mesh.HalfSize, mesh.gap, mesh.build = spatial.V(1, 1, 0.5), 1, cone
 	case sdf.Capsule:
 		mesh.HalfSize, mesh.gap = spatial.V(1, 1, 1+proportion), 2
-		mesh.build = func(segments int) outline { return capsule(segments, proportion) }
+		mesh.build = func(segments int, radius float64) outline { return capsule(segments, radius, proportion) }
 	default:
 		mesh.HalfSize, mesh.gap, mesh.build = spatial.V(1, 1, 1), 2, sphere
 	}
@@ -41,40 +41,40 @@ func upright(rise float64) *math32.Matrix4 {
 	)
 }
 
-func box(int) (o outline) {
+func box(int, float64) (o outline) {
 	o.add(geometry.NewCube(1), math32.NewMatrix4())
 	return o
 }
 
-func plane(int) (o outline) {
+func plane(int, float64) (o outline) {
 	o.add(geometry.NewPlane(1, 1), math32.NewMatrix4())
 	return o
 }
 
-func sphere(segments int) (o outline) {
-	o.add(geometry.NewSphere(1, segments, segments/2), upright(0))
+func sphere(segments int, radius float64) (o outline) {
+	o.add(geometry.NewSphere(radius, segments, segments/2), upright(0))
 	return o
 }
 
-func cylinder(segments int) (o outline) {
-	o.add(geometry.NewCylinder(1, 1, segments, 1, true, true), upright(0))
+func cylinder(segments int, radius float64) (o outline) {
+	o.add(geometry.NewCylinder(radius, 1, segments, 1, true, true), upright(0))
 	return o
 }
 
 // cone is cut into rings, since long triangles that meet at the tip shade in streaks.
-func cone(segments int) (o outline) {
-	o.add(geometry.NewCone(1, 1, segments, min(segments/4, 12), true), upright(0))
+func cone(segments int, radius float64) (o outline) {
+	o.add(geometry.NewCone(radius, 1, segments, min(segments/4, 12), true), upright(0))
 	return o
 }
 
-func capsule(segments int, halfLength float64) (o outline) {
+func capsule(segments int, radius, halfLength float64) (o outline) {
 	dome := func(fromPole float64) *geometry.Geometry {
-		return geometry.NewSphereSector(1, segments, segments/4, 0, 2*math.Pi, fromPole, math.Pi/2)
+		return geometry.NewSphereSector(radius, segments, segments/4, 0, 2*math.Pi, fromPole, math.Pi/2)
 	}
 	o.add(dome(0), upright(halfLength))
 	o.add(dome(math.Pi/2), upright(-halfLength))
 	if halfLength > 0 {
-		o.add(geometry.NewCylinder(1, 2*halfLength, segments, 1, false, false), upright(0))
+		o.add(geometry.NewCylinder(radius, 2*halfLength, segments, 1, false, false), upright(0))
 	}
 	return o
 }

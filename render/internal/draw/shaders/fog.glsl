@@ -1,10 +1,9 @@
 uniform vec3 FogColor;
-// Linear fog: where it starts, and its growth per metre.
-uniform vec2 FogRamp;
-// Exponential fog: the factors of distance and of its square.
-uniform vec2 FogDensity;
+// Where linear fog starts and its growth per metre, then the factors of distance
+// and of its square for exponential fog.
+uniform vec4 Fog;
 
 float fogAt(float distance) {
-	float ramp = clamp((distance - FogRamp.x) * FogRamp.y, 0.0, 1.0);
-	return max(ramp, 1.0 - exp(-distance * (FogDensity.x + distance * FogDensity.y)));
+	float ramp = clamp((distance - Fog.x) * Fog.y, 0.0, 1.0);
+	return max(ramp, 1.0 - exp(-distance * (Fog.z + distance * Fog.w)));
 }

@@ -1,7 +1,8 @@
 // Each piece of a grid line is a strip on the ground, just wide enough to hold a smooth line.
 uniform mat4 ViewProjection;
 uniform vec3 Eye;
-uniform vec4 ToEye;
+// The camera's axis if it is orthographic, or else zero.
+uniform vec3 ParallelRays;
 // A pixel's width at distance d is x + y * d.
 uniform vec2 PixelSize;
 
@@ -12,14 +13,18 @@ layout(location = 1) in vec3 VertexNormal;
 
 out float offLine;
 
+vec3 directionToEye(vec3 position) {
+	return -normalize(ParallelRays == vec3(0.0) ? position : ParallelRays);
+}
+
 void main() {
 	vec3 position = vec3(VertexPosition.xy, 0.0) - Eye;
 	float pixel = PixelSize.x + PixelSize.y * length(position);
-	vec3 toEye = normalize(ToEye.xyz - ToEye.w * position);
+	vec3 toEye = directionToEye(position);
 	float foreshortening = length(cross(toEye, VertexNormal));
 	offLine = VertexPosition.z * min(1.5 * pixel / max(foreshortening, 1e-3), 0.5);
 	// Moving along the line of sight wins over the ground without moving the line in the picture.
 	position += VertexNormal * offLine;
-	position += normalize(ToEye.xyz - ToEye.w * position) * pixel;
+	position += directionToEye(position) * pixel;
 	gl_Position = ViewProjection * vec4(position, 1.0);
 }

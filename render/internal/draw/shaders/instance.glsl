@@ -3,12 +3,16 @@ layout(location = 0) in vec3 VertexPosition;
 layout(location = 2) in vec3 AxisX;
 layout(location = 3) in vec3 AxisY;
 layout(location = 4) in vec3 AxisZ;
-layout(location = 5) in vec3 Origin;
+// w is how far the facets may lie from the true surface.
+layout(location = 5) in vec4 Origin;
 
 // ViewProjection takes positions relative to Eye, which keeps their digits far from the origin.
 uniform mat4 ViewProjection;
 uniform vec3 Eye;
 
+// Each light's pass must find a surface at the very depth that the first pass left.
+invariant gl_Position;
+
 vec3 positionFromEye() {
-	return mat3(AxisX, AxisY, AxisZ) * VertexPosition + (Origin - Eye);
+	return mat3(AxisX, AxisY, AxisZ) * VertexPosition + (Origin.xyz - Eye);
 }

@@ -1,55 +1,26 @@
+#define VARYING in
+#include <surface_varyings>
 #include <reflectance>
-#include <shadow_filter>
-#ifdef SUN_SHADOW
-#include <sun_shadow>
+#ifdef SHADOW
+#include <shadow>
 #endif
-#ifdef LAMPS
-#include <lamps>
+#ifdef LAMP
+#include <lamp>
+#else
+#include <sun>
 #endif
 #ifdef FOG
 #include <fog>
 #endif
 
-uniform vec3 Ambient;
-uniform vec3 ToSun;
-uniform vec3 SunDiffuse;
-uniform vec3 SunSpecular;
-// The direction to the eye is xyz - w * position: xyz if orthographic, -position if not.
-uniform vec4 ToEye;
-
-in vec3 position;
-in vec3 normal;
-flat in vec4 diffuseOpacity;
-flat in vec4 specularRoughness;
-flat in vec4 emissiveMetalness;
-
 out vec4 color;
 
 void main() {
-	float opacity = diffuseOpacity.a;
-	float metalness = emissiveMetalness.a;
-
-	Surface surface;
-	surface.normal = normalize(gl_FrontFacing ? normal : -normal);
-	surface.toEye = normalize(ToEye.xyz - ToEye.w * position);
-	surface.cosEye = clamp(dot(surface.normal, surface.toEye), 0.0, 1.0);
-	// Gazebo dims a transparent surface by its opacity twice.
-	vec3 base = diffuseOpacity.rgb * opacity * opacity;
-	surface.albedo = base * (1.0 - metalness);
-	surface.specular = specularRoughness.rgb;
-	surface.headOn = mix(vec3(0.03), base, metalness) * opacity;
-	surface.roughness = specularRoughness.a;
-
-	vec3 light = reflected(surface, ToSun, SunDiffuse, SunSpecular);
-#ifdef SUN_SHADOW
-	light *= sunlight(position, surface.normal);
-#endif
-#ifdef LAMPS
-	light += reflectedLamps(surface, position);
-#endif
-	light += Ambient * surface.albedo / PI + emissiveMetalness.rgb;
+	vec3 toLight = directionToLight();
+	vec3 facing = normal * (inversesqrt(dot(normal, normal)) * (gl_FrontFacing ? 1.0 : -1.0));
+	vec3 light = glow + reflected(facing, normalize(toEye), toLight) * strength(facing, toLight);
 #ifdef FOG
-	light = mix(light, FogColor * opacity, fogAt(length(position)));
+	light = mix(light, FogColor * diffuseOpacity.a, fogAt(length(toEye)));
 #endif
-	color = vec4(light, opacity);
+	color = vec4(light, diffuseOpacity.a);
 }

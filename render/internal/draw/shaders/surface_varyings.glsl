@@ -1,0 +1,23 @@
+// What the surface shader's vertices hand to its pixels, for one light.
+//
+// Software OpenGL spends as long on a pixel's load of one uniform as on dozens of
+// multiplications, while flat inputs are nearly free. So the pixels read no
+// uniforms: the vertices work out what they can, and relay the rest.
+
+// In the light's frame, whose -Z is the way that the light shines.
+VARYING vec3 position;
+VARYING vec3 normal;
+VARYING vec3 toEye;
+
+// The material's colours times the light's.
+flat VARYING vec4 diffuseOpacity;
+flat VARYING vec4 specularRoughness;
+// The share of light that is mirrored head on.
+flat VARYING vec3 headOn;
+// Ambient and emitted light.
+flat VARYING vec3 glow;
+
+#if PARAMETERS > 0
+// What these mean is up to sun.glsl or lamp.glsl.
+flat VARYING vec4 parameters[PARAMETERS];
+#endif

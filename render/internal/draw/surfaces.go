@@ -1,0 +1,121 @@
+package draw
+
+import (
+	"github.com/g3n/engine/math32"
+	"github.com/go-gl/gl/v3.3-core/gl"
+
+	"github.com/pergola-sim/pergola/render/internal/scene"
+	"github.com/pergola-sim/pergola/server/sdf"
+)
+
+// drawSurfaces draws items with the first light, and then adds each further one where it reaches.
+func (r *Renderer) drawSurfaces(p *picture, items []item) error {
+	if len(items) == 0 {
+		return nil
+	}
+	if err := r.drawFirstLight(p, items); err != nil {
+		return err
+	}
+	for i := range r.passes[1:] {
+		if err := r.addLight(p, &r.passes[1+i], items); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Renderer) drawFirstLight(p *picture, items []item) error {
+	pass := r.passes[0]
+	if err := r.useLight(p, &pass, firstLight); err != nil {
+		return err
+	}
+	last := len(items) - 1
+	if items[last].visual != pass.ground || items[last].layer == translucent {
+		r.batcher.draw(items, firstLight)
+		return nil
+	}
+	r.batcher.draw(items[:last], firstLight)
+	pass.shadedGround.confine()
+	defer gl.Disable(gl.SCISSOR_TEST)
+	r.batcher.draw(items[last:], firstLight)
+	pass.shadow = nil
+	if err := r.useLight(p, &pass, firstLight); err != nil {
+		return err
+	}
+	for _, sunny := range pass.shadedGround.surround(p.camera) {
+		sunny.confine()
+		r.batcher.draw(items[last:], firstLight)
+	}
+	return nil
+}
+
+// drawTranslucent draws items that are in order from far to near. Each must have
+// all its light before the next covers it.
+func (r *Renderer) drawTranslucent(p *picture, items []item) error {
+	if len(r.passes) == 1 {
+		return r.drawSurfaces(p, items)
+	}
+	for i := range items {
+		if err := r.drawSurfaces(p, items[i:i+1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Renderer) addLight(p *picture, pass *lightPass, items []item) error {
+	clear(r.lit)
+	r.lit = r.lit[:0]
+	for _, it := range items {
+		if !pass.isLamp() || lampReaches(pass.light, &it.visual.Bounds) {
+			r.lit = append(r.lit, it)
+		}
+	}
+	if len(r.lit) == 0 {
+		return nil
+	}
+	if err := r.useLight(p, pass, furtherLight); err != nil {
+		return err
+	}
+	if pass.isLamp() {
+		lampWindow(pass.light, p).confine()
+		defer gl.Disable(gl.SCISSOR_TEST)
+	}
+	r.batcher.draw(r.lit, furtherLight)
+	return nil
+}
+
+func (r *Renderer) useLight(p *picture, pass *lightPass, why purpose) error {
+	fog := p.scene.Settings.Fog
+	foggy := fog.Type != "" && fog.Type != sdf.NoFog
+	if err := r.programs.use(variant{name: "surface", lamp: pass.isLamp(), shadow: pass.shadow != nil, fog: foggy}); err != nil {
+		return err
+	}
+	r.programs.setView(&p.view)
+	r.programs.setVector("ParallelRays", p.camera.parallelRays())
+	pass.setUniforms(r.programs, p.view.eye)
+	var ambient math32.Vector4
+	var fogColor math32.Color
+	if why == firstLight {
+		color := scene.Linear(p.look.Ambient)
+		ambient.Set(color.R, color.G, color.B, 1)
+		fogColor = scene.Linear(fog.Color)
+	}
+	r.programs.setQuad("Ambient", ambient)
+	if foggy {
+		r.programs.setColor("FogColor", fogColor)
+		r.programs.setQuad("Fog", fogUniform(fog))
+	}
+	return nil
+}
+
+func fogUniform(fog sdf.Fog) math32.Vector4 {
+	switch fog.Type {
+	case sdf.LinearFog:
+		return quad(fog.Start, 1/max(fog.End-fog.Start, 1e-6), 0, 0)
+	case sdf.ConstantFog:
+		return quad(0, 0, fog.Density, 0)
+	default:
+		return quad(0, 0, 0, fog.Density*fog.Density)
+	}
+}

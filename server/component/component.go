@@ -39,6 +39,8 @@ var (
 	Pose = ecs.NewComponent[spatial.Pose]("Pose")
 	// Element is the SDF that the entity was made from, and so its file and line.
 	Element = ecs.NewComponent[*xmlfile.Element]("Element")
+	// Include is the <include> that brought a model in, if one did.
+	Include = ecs.NewComponent[*xmlfile.Element]("Include")
 	// Plugins are the systems that start when the entity is created and stop when it goes.
 	Plugins = ecs.NewComponent[[]sdf.Plugin]("Plugins")
 )
@@ -48,6 +50,8 @@ var (
 	Gravity = ecs.NewComponent[spatial.Vec3]("Gravity")
 	Physics = ecs.NewComponent[sdf.Physics]("Physics")
 	Scene   = ecs.NewComponent[sdf.Scene]("Scene")
+	// Globe is absent unless the world has been given a place on a planet.
+	Globe = ecs.NewComponent[sdf.Globe]("Globe")
 )
 
 // Components of a model.

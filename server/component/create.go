@@ -16,6 +16,9 @@ func CreateWorld(s *ecs.Store, world *sdf.World) ecs.Entity {
 	Gravity.Set(s, e, world.Gravity)
 	Physics.Set(s, e, world.Physics)
 	Scene.Set(s, e, world.Scene)
+	if world.Globe != nil {
+		Globe.Set(s, e, *world.Globe)
+	}
 	setPlugins(s, e, world.Plugins)
 	for _, model := range world.Models {
 		CreateModel(s, e, model)
@@ -34,6 +37,9 @@ func CreateWorld(s *ecs.Store, world *sdf.World) ecs.Entity {
 func CreateModel(s *ecs.Store, parent ecs.Entity, model *sdf.Model) ecs.Entity {
 	e := create(s, parent, model.Name, model.Pose, model.Element)
 	Model.Set(s, e, Tag{})
+	if model.Include != nil {
+		Include.Set(s, e, model.Include)
+	}
 	tagIf(s, e, Static, model.Static)
 	tagIf(s, e, SelfCollide, model.SelfCollide)
 	tagIf(s, e, NoSleep, !model.AllowSleep)

@@ -45,6 +45,17 @@ func (s *Store) Create(parent Entity) Entity {
 	return s.last
 }
 
+// Restore makes an entity with the id that it has elsewhere, for a replica that
+// is fed from the wire. It refuses an id that is not above all given out so far,
+// and a parent that does not exist.
+func (s *Store) Restore(e, parent Entity) bool {
+	if e <= s.last || parent != None && !s.Exists(parent) {
+		return false
+	}
+	s.insert(e, parent)
+	return true
+}
+
 func (s *Store) insert(e, parent Entity) {
 	if parent != None {
 		above := s.nodes.find(parent)

@@ -21,6 +21,7 @@ func (l *loading) readWorld(f *frame) *World {
 		Physics:  readPhysics(profile),
 		Scene:    readScene(r.Child("scene")),
 		Policies: readPolicies(r.Child("gz:policies")),
+		Globe:    readGlobe(r),
 		Models:   l.readModels(f),
 		Lights:   l.readWorldLights(f),
 		Joints:   l.readJoints(f),

@@ -38,6 +38,8 @@ type World struct {
 	Actors   []*Actor
 	Joints   []*Joint
 	Plugins  []Plugin
+	// Globe is nil if the world has no <spherical_coordinates>.
+	Globe *Globe
 	// GUI is the <gui> element, or nil.
 	GUI     *xmlfile.Element
 	Element *xmlfile.Element

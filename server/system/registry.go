@@ -1,6 +1,7 @@
 package system
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -46,6 +47,9 @@ func (r *Registry) AddSystem(definition Definition) {
 func (r *Registry) Systems(filename string) []Definition {
 	return slices.Clone(r.libraries[LibraryName(filename)])
 }
+
+// Libraries returns the filenames of all systems, in alphabetical order.
+func (r *Registry) Libraries() []string { return slices.Sorted(maps.Keys(r.libraries)) }
 
 // AddPhysicsEngine offers a physics engine under one or more names.
 func (r *Registry) AddPhysicsEngine(factory physics.Factory, names ...string) {

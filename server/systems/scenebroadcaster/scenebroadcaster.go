@@ -1,8 +1,9 @@
 // Package scenebroadcaster is the SceneBroadcaster system: it keeps the window's
-// view up to date, and publishes poses.
+// view up to date, and gives other programs the poses, the scene and the state.
 package scenebroadcaster
 
 import (
+	"errors"
 	"time"
 
 	"github.com/pergola-sim/pergola/server/component"
@@ -11,10 +12,7 @@ import (
 	"github.com/pergola-sim/pergola/server/state"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/transport"
-	"github.com/pergola-sim/pergola/server/xmlfile"
 )
-
-const defaultHertz = 60
 
 // Register offers the system.
 func Register(registry *system.Registry) {
@@ -29,6 +27,8 @@ type broadcaster struct {
 	feed                              *state.Feed
 	poses, dynamicPoses               *transport.Publisher[*msgs.Pose_V]
 	stateRate, posesRate, dynamicRate throttle
+	scene                             sceneService
+	state                             stateService
 }
 
 func (b *broadcaster) Configure(setup *system.Setup) (err error) {
@@ -41,18 +41,31 @@ func (b *broadcaster) Configure(setup *system.Setup) (err error) {
 		return err
 	}
 	b.dynamicPoses, err = transport.Advertise[*msgs.Pose_V](setup.Node, prefix+"/dynamic_pose/info")
-	return err
+	b.state.rate = b.stateRate
+	return errors.Join(err, b.scene.start(setup.Node, prefix, setup.Entities.View()), b.state.start(setup, prefix))
+}
+
+// Reset has nothing to undo. Having it keeps subscribers connected through a reset.
+func (b *broadcaster) Reset(system.Step, *ecs.Store) {}
+
+func (b *broadcaster) Close() {
+	b.state.stop()
+	if b.scene.comings != nil {
+		b.scene.comings.Close()
+	}
 }
 
 func (b *broadcaster) PostUpdate(step system.Step, view ecs.View) {
+	b.scene.update(view)
+	b.state.update(step)
 	// A paused world changes only when it is edited, which should show at once.
-	if b.feed.HasSubscribers() && (step.Paused || b.stateRate.due()) {
+	if b.feed.HasSubscribers() && (step.Paused || b.stateRate.due(step)) {
 		b.feed.Publish(view, step.SimTime)
 	}
-	if b.poses.HasSubscribers() && b.posesRate.due() {
+	if b.poses.HasSubscribers() && b.posesRate.due(step) {
 		b.poses.Publish(poses(view, step.SimTime, isPlaced))
 	}
-	if b.dynamicPoses.HasSubscribers() && b.dynamicRate.due() {
+	if b.dynamicPoses.HasSubscribers() && b.dynamicRate.due(step) {
 		b.dynamicPoses.Publish(poses(view, step.SimTime, isMovable))
 	}
 }
@@ -79,30 +92,4 @@ func poses(view ecs.View, simTime time.Duration, wanted func(ecs.View, ecs.Entit
 		}
 	}
 	return list
-}
-
-// throttle limits a rate in real time, since it serves people and not the simulation.
-type throttle struct {
-	interval time.Duration
-	next     time.Time
-}
-
-func readRate(params *xmlfile.Reader, name string) throttle {
-	const slowest = 0.001
-	hertz := params.Float(name, defaultHertz)
-	if hertz < slowest {
-		params.Report(params.Place(name).Warningf("<%s> is %v, so %d is used", name, hertz, defaultHertz).
-			Advise("give a positive rate"))
-		hertz = defaultHertz
-	}
-	return throttle{interval: time.Duration(float64(time.Second) / hertz)}
-}
-
-func (t *throttle) due() bool {
-	now := time.Now()
-	if now.Before(t.next) {
-		return false
-	}
-	t.next = now.Add(t.interval)
-	return true
 }

@@ -18,6 +18,9 @@ type contact struct {
 
 	normal vec3 // from a to b
 	axes   [2]frictionAxis
+	// excused is what is left of the overlap with which the shapes were first found.
+	// No load made it, so a soft contact removes it as gently as a rigid one.
+	excused float64
 	// h is the step that gave the impulses.
 	h float64
 	// A wheel's two points share their friction, and twist resists its turning on the spot.
@@ -81,6 +84,7 @@ func (e *engine) touchesOf(u *unit) func(yield func(*contact) bool) {
 // refresh takes the pair's new manifold, and carries the impulses over to it.
 func (e *engine) refresh(c *contact) {
 	m := &c.pair.Manifold
+	c.excuse(m, e.h)
 	c.matchPoints(m)
 	before := [2]vec3{c.axes[0].direction, c.axes[1].direction}
 	c.normal, c.wheel = m.Normal, m.SharedFriction && c.isWheel()
@@ -92,6 +96,20 @@ func (e *engine) refresh(c *contact) {
 			rub[0].Impulse, rub[1].Impulse = impulse.Dot(first), impulse.Dot(second)
 		}
 	}
+}
+
+func (c *contact) excuse(m *collide.Manifold, h float64) {
+	if c.count > 0 && c.excused == 0 {
+		return
+	}
+	depth := 0.0
+	for i := range m.Count {
+		depth = max(depth, -m.Points[i].Separation)
+	}
+	if c.count > 0 {
+		depth = min(depth, max(0, c.excused-float64(overlapSpeed*h)))
+	}
+	c.excused = depth
 }
 
 // matchPoints gives each new point the impulses of the old one with the same

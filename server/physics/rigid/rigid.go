@@ -68,6 +68,7 @@ type engine struct {
 
 	// The step in progress.
 	h       float64
+	soft    softness
 	near    []*contact // those for the narrow phase
 	islands islands
 	result  physics.Result

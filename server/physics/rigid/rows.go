@@ -7,19 +7,37 @@ import (
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/tree"
 )
 
+// softness is how contacts that are swept give way, in place of overlapReturn and contactCompliance.
+type softness struct {
+	overlapReturn, compliance float64
+	sweeps                    int
+}
+
+// softnessAt returns the terms of an implicit step of the contacts' spring.
+func softnessAt(h float64) softness {
+	h = min(max(h, softStep), longestSoftStep)
+	phase := float64(softFrequency * h)
+	return softness{
+		overlapReturn: phase / (2*softDamping + phase),
+		compliance:    1 / (phase * (2*softDamping + phase)),
+		sweeps:        int(math.Round(softSweeps * h / softStep)),
+	}
+}
+
 // rowWriter is what the rows of one contact have in common.
 type rowWriter struct {
 	problem       *solver.Problem
 	a, b          *tree.Body
 	h             float64
-	soft          bool
+	soft          *softness // nil for a rigid contact
+	excused       float64
 	restitution   float64
 	leastMobility float64
 }
 
 // addRows adds a row that pushes at each point, and then those of friction.
-func (c *contact) addRows(p *solver.Problem, h float64, soft bool) {
-	r := rowWriter{problem: p, a: &c.a.body.Body, b: &c.b.body.Body, h: h, soft: soft}
+func (c *contact) addRows(p *solver.Problem, h float64, soft *softness) {
+	r := rowWriter{problem: p, a: &c.a.body.Body, b: &c.b.body.Body, h: h, soft: soft, excused: c.excused}
 	r.restitution = c.a.Surface.Restitution * c.b.Surface.Restitution
 	r.leastMobility = float64(leastMobility * (r.a.Mobility() + r.b.Mobility()))
 	c.hasRows, c.twistRow = true, noRow
@@ -67,8 +85,8 @@ func (r *rowWriter) addPush(p *point, at, normal vec3) int {
 	parting, compliance := -gap/r.h, contactCompliance
 	switch {
 	case gap > 0:
-	case r.soft:
-		parting, compliance = min(softReturn*parting, softSpeed), softCompliance
+	case r.soft != nil:
+		parting, compliance = min(r.soft.overlapReturn*max(0, -gap-r.excused)/r.h, softSpeed), r.soft.compliance
 	default:
 		parting = min(overlapReturn*parting, overlapSpeed)
 	}

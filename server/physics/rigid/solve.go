@@ -19,7 +19,7 @@ func (e *engine) solveIsland(w *worker, island island) {
 		e.addExactRows(p, units, island.firstContact)
 	}
 	if len(p.Rows) > 0 {
-		p.Solve()
+		p.Solve(e.soft.sweeps)
 	}
 	for _, c := range contacts {
 		c.keepImpulses(p, e.h)
@@ -63,7 +63,7 @@ func (e *engine) addExactRows(p *solver.Problem, units []*unit, next int) {
 	for _, u := range units {
 		u.mechanism.AddRows(p, e.h)
 		for ; next < u.contactEnd; next++ {
-			e.islands.contacts[next].addRows(p, e.h, false)
+			e.islands.contacts[next].addRows(p, e.h, nil)
 		}
 	}
 	p.EndBlock()
@@ -84,7 +84,7 @@ func (e *engine) addSoftRows(p *solver.Problem, units []*unit, contacts []*conta
 	}
 	for _, c := range contacts {
 		if !c.hasRows {
-			c.addRows(p, e.h, true)
+			c.addRows(p, e.h, &e.soft)
 		}
 	}
 }
@@ -98,8 +98,12 @@ func (e *engine) countPoints(u *unit) (count int) {
 
 func (e *engine) addBlockContacts(p *solver.Problem, u *unit) {
 	for c := range e.touchesOf(u) {
-		if a, b := c.a.body, c.b.body; !c.hasRows {
-			c.addRows(p, e.h, a.movable && b.movable && a.unit != b.unit)
+		switch a, b := c.a.body, c.b.body; {
+		case c.hasRows:
+		case a.movable && b.movable && a.unit != b.unit:
+			c.addRows(p, e.h, &e.soft)
+		default:
+			c.addRows(p, e.h, nil)
 		}
 	}
 }

@@ -14,7 +14,9 @@ func (e *engine) Step(h float64) *physics.Result {
 		return r
 	}
 	e.regroup()
-	e.h = h
+	if h != e.h {
+		e.h, e.soft = h, softnessAt(h)
+	}
 	e.awake, e.carriers = slices.DeleteFunc(e.awake, isDissolved), slices.DeleteFunc(e.carriers, isDissolved)
 
 	e.stirCarriers()

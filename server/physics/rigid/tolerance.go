@@ -31,15 +31,17 @@ const (
 	matchDistance = 0.1
 )
 
-// Soft contacts are springs of one cycle in eight steps, with a damping ratio of ten.
+// Soft contacts are damped springs.
 const (
-	softFrequency = 2 * math.Pi / 8 // radians a step
-	softDamping   = 10
-	// softReturn and softCompliance stand in for overlapReturn and contactCompliance.
-	softReturn     = softFrequency / (2*softDamping + softFrequency)
-	softCompliance = 1 / (softFrequency * (2*softDamping + softFrequency))
+	softFrequency = 2 * math.Pi * 125 // rad/s
+	softDamping   = 10                // as a part of critical damping
 	// softSpeed, in m/s, stands in for overlapSpeed.
 	softSpeed = 1
+	// A step of softStep seconds gets softSweeps, and a longer one as many a second, so
+	// that a pile is as firm at any step up to longestSoftStep. With fewer it would rock.
+	softStep        = 0.001
+	softSweeps      = 4
+	longestSoftStep = 0.01
 )
 
 // Which islands are solved exactly, by the multiply-adds of one factorisation.

@@ -6,10 +6,8 @@ const (
 	// maxRounds caps the factorisations of one minimisation. The impulses are then
 	// within their bounds and better than before, and the next step goes on from them.
 	maxRounds = 24
-	// releaseSpeed, in m/s or rad/s, is how badly a row at a bound must be missed to be freed.
-	releaseSpeed = 1e-11
-	// residualSpeed is the miss that is accepted from a factor that has been updated.
-	residualSpeed = 1e-9
+	// exactSpeed, in m/s or rad/s, is the miss that counts as none.
+	exactSpeed = 1e-10
 )
 
 // solveBlock solves rows exactly while all other impulses stay as they are. As in
@@ -59,6 +57,10 @@ func (p *Problem) resume(rows []Row) {
 // minimise lowers ½·|y|² + Σ(½·Compliance·λ² - Target·λ) over the box of bounds by
 // an active-set method. The cost falls in every round, so it cannot cycle.
 func (p *Problem) minimise(rows []Row) {
+	// An island at rest needs the same impulses as in the last step.
+	if p.isOptimal(rows, true) {
+		return
+	}
 	free := p.factor.rows[:0]
 	for i := range rows {
 		if row := &rows[i]; row.Lower < row.applied && row.applied < row.Upper {
@@ -88,11 +90,12 @@ func (p *Problem) wantsRelease(row *Row) bool {
 		return false
 	}
 	if row.applied <= row.Lower {
-		return p.excess(row) < -releaseSpeed
+		return p.excess(row) < -exactSpeed
 	}
-	return p.excess(row) > releaseSpeed
+	return p.excess(row) > exactSpeed
 }
 
+// isOptimal need not check the free rows after a solve with a fresh factor.
 func (p *Problem) isOptimal(rows []Row, checkFree bool) bool {
 	for i := range rows {
 		row := &rows[i]
@@ -100,7 +103,7 @@ func (p *Problem) isOptimal(rows []Row, checkFree bool) bool {
 			if p.wantsRelease(row) {
 				return false
 			}
-		} else if checkFree && math.Abs(p.excess(row)) > residualSpeed {
+		} else if checkFree && math.Abs(p.excess(row)) > exactSpeed {
 			return false
 		}
 	}

@@ -97,8 +97,9 @@ func (p *Problem) Add(a, b Span) *Row {
 // Rows after the last block are swept.
 func (p *Problem) EndBlock() { p.blockEnds = append(p.blockEnds, len(p.Rows)) }
 
-// Solve sets each row's Warm to its answer and adds the impulses to Y.
-func (p *Problem) Solve() {
+// Solve sets each row's Warm to its answer and adds the impulses to Y. If there is
+// more than one block to solve, it goes over them all a number of times.
+func (p *Problem) Solve(sweeps int) {
 	swept := 0
 	if n := len(p.blockEnds); n > 0 {
 		swept = p.blockEnds[n-1]
@@ -107,7 +108,7 @@ func (p *Problem) Solve() {
 		p.solveBlock(p.Rows)
 		return
 	}
-	p.relax(p.Rows[swept:])
+	p.relax(p.Rows[swept:], sweeps)
 }
 
 // speed returns j·y.

@@ -2,13 +2,9 @@ package solver
 
 import "math"
 
-// sweeps is how often a large island's rows are visited in a step. Soft contacts
-// settle with so few; rigid ones rock.
-const sweeps = 4
-
 // relax improves last step's impulses by projected Gauss-Seidel. The blocks come
 // last in each round, so that motors and loops hold exactly.
-func (p *Problem) relax(swept []Row) {
+func (p *Problem) relax(swept []Row, sweeps int) {
 	for i := range p.Rows {
 		row := &p.Rows[i]
 		p.apply(row, row.Impulse)

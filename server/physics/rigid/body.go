@@ -33,9 +33,7 @@ type body struct {
 
 func olderBody(a, b *body) int { return cmp.Compare(a.age, b.age) }
 
-func (b *body) state() physics.BodyState {
-	return physics.BodyState{ID: b.id, Pose: b.Pose, Velocity: b.Velocity}
-}
+func (b *body) writeState(s *physics.BodyState) { s.ID, s.Pose, s.Velocity = b.id, b.Pose, b.Velocity }
 
 func (e *engine) AddBody(d physics.Body) error {
 	if d.ID == physics.World || e.bodies[d.ID] != nil {
@@ -121,12 +119,12 @@ func (e *engine) RemoveBody(id physics.ID) {
 	delete(e.bodies, id)
 }
 
-func (e *engine) BodyState(id physics.ID) (physics.BodyState, bool) {
+func (e *engine) BodyState(id physics.ID) (state physics.BodyState, found bool) {
 	b := e.bodies[id]
-	if b == nil {
-		return physics.BodyState{}, false
+	if b != nil {
+		b.writeState(&state)
 	}
-	return b.state(), true
+	return state, b != nil
 }
 
 func (e *engine) ApplyWrench(id physics.ID, wrench spatial.Wrench) error {

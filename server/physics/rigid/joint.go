@@ -47,12 +47,11 @@ func (j *joint) dynamicMember() *body {
 	return nil
 }
 
-func (j *joint) state() physics.JointState {
-	s := physics.JointState{ID: j.id}
+func (j *joint) writeState(s *physics.JointState) {
+	s.ID = j.id
 	for i := range j.Axes {
 		s.Position[i], s.Velocity[i] = j.Axes[i].Position, j.Axes[i].Speed()
 	}
-	return s
 }
 
 func (e *engine) AddJoint(d physics.Joint) error {
@@ -188,13 +187,13 @@ func (j *joint) checkCommand(axis int, command physics.Command, value float64) e
 	return nil
 }
 
-func (e *engine) JointState(id physics.ID) (physics.JointState, bool) {
+func (e *engine) JointState(id physics.ID) (state physics.JointState, found bool) {
 	j := e.joints[id]
-	if j == nil {
-		return physics.JointState{}, false
+	if j != nil {
+		e.regroup()
+		j.writeState(&state)
 	}
-	e.regroup()
-	return j.state(), true
+	return state, j != nil
 }
 
 func (e *engine) JointWrench(id physics.ID) (spatial.Wrench, bool) {

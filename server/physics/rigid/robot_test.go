@@ -123,6 +123,25 @@ func TestTowerStandsAgainstAPile(t *testing.T) {
 	}
 }
 
+func TestPileStandsAtLongerSteps(t *testing.T) {
+	for _, h := range []float64{0.0005, 0.004, 0.01} {
+		w := onGround(t, sleepy)
+		w.addWall(0, 0, 2, 2, 8)
+		for range int(3 / h) {
+			w.Step(h)
+		}
+		w.nearVec("top", w.position(w.bodies[8]), v(0.1, 0.1, 1.5), 2e-3)
+	}
+}
+
+func TestPileSpawnedInItselfDoesNotExplode(t *testing.T) {
+	w := onGround(t, awake)
+	for i := range 27 {
+		w.add(cube(0.2), 1, at(0.17*float64(i%3), 0.17*float64(i/3%3), 0.1+0.17*float64(i/9)))
+	}
+	w.watch(0.3, func() { w.near("kinetic energy", w.totals().kinetic, 0, 0.01) })
+}
+
 func TestRoverEntersAPileWithNoJump(t *testing.T) {
 	w := onGround(t, awake)
 	w.addWall(0.3, -0.3, 3, 3, 3)

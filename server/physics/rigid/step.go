@@ -142,7 +142,7 @@ func (e *engine) report(u *unit) {
 		if !b.movable && u.carrier == nil {
 			continue
 		}
-		r.Bodies = append(r.Bodies, b.state())
+		b.writeState(extend(&r.Bodies))
 		if u.diverged {
 			r.Diverged = append(r.Diverged, b.id)
 		}
@@ -150,7 +150,15 @@ func (e *engine) report(u *unit) {
 	u.diverged = false
 	for _, j := range u.joints {
 		if len(j.Axes) > 0 {
-			r.Joints = append(r.Joints, j.state())
+			j.writeState(extend(&r.Joints))
 		}
 	}
+}
+
+// extend adds a zero element to a list and returns it. Filling it in place is
+// measurably faster than building it aside and copying it in.
+func extend[T any](list *[]T) *T {
+	var zero T
+	*list = append(*list, zero)
+	return &(*list)[len(*list)-1]
 }

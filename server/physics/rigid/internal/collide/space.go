@@ -21,7 +21,7 @@ const (
 	// padReach is the part of a shape's reach that it is padded by.
 	padReach = 0.1
 	// padSteps is for how many steps at its present speed it is padded as well.
-	padSteps = 4
+	padSteps = 16
 	// padExcess is how many times too large a padding may get when a shape slows down.
 	padExcess = 3
 )

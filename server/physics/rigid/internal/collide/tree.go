@@ -101,11 +101,14 @@ func (t *tree) replace(old, with int32) {
 	t.root, t.nodes[with].parent = with, 0
 }
 
-// repair balances and refits a node and all above it.
+// repair balances and refits a node, and those above it for as long as any changes.
 func (t *tree) repair(i int32) {
-	for ; i != 0; i = t.nodes[i].parent {
+	for changed := true; i != 0 && changed; i = t.nodes[i].parent {
+		n := &t.nodes[i]
+		low, high, height := n.bounds.low, n.bounds.high, n.height
 		t.rotate(i)
 		t.refit(i)
+		changed = n.bounds.low != low || n.bounds.high != high || n.height != height
 	}
 }
 

@@ -89,7 +89,7 @@ func (p *Problem) Add(a, b Span) *Row {
 	row := &p.Rows[n]
 	*row = Row{}
 	row.a, row.b = a, b
-	row.mobility = p.overlap(a, a) + p.overlap(b, b)
+	row.mobility = dot(p.of(a), p.of(a)) + dot(p.of(b), p.of(b))
 	return row
 }
 
@@ -111,13 +111,19 @@ func (p *Problem) Solve(sweeps int) {
 	p.relax(p.Rows[swept:], sweeps)
 }
 
+func (p *Problem) of(s Span) []float64 { return p.coefficients[s.at : s.at+s.size] }
+
 // speed returns j·y.
-func (p *Problem) speed(r *Row) float64 {
-	sum := dot(p.coefficients[r.a.at:r.a.at+r.a.size], p.Y[r.a.dof:])
-	if r.b.size > 0 {
-		sum += dot(p.coefficients[r.b.at:r.b.at+r.b.size], p.Y[r.b.dof:])
+func (p *Problem) speed(r *Row) (sum float64) {
+	if r.a.size == bodyDofs {
+		sum = dot6((*six)(p.of(r.a)), (*six)(p.Y[r.a.dof:]))
+	} else {
+		sum = dot(p.of(r.a), p.Y[r.a.dof:])
 	}
-	return sum
+	if r.b.size == bodyDofs {
+		return sum + dot6((*six)(p.of(r.b)), (*six)(p.Y[r.b.dof:]))
+	}
+	return sum + dot(p.of(r.b), p.Y[r.b.dof:])
 }
 
 // excess returns by how much the row's speed is over what its impulse calls for.
@@ -133,34 +139,34 @@ func (p *Problem) apply(r *Row, impulse float64) {
 		return
 	}
 	r.applied = impulse
-	addScaled(p.Y[r.a.dof:], p.coefficients[r.a.at:r.a.at+r.a.size], change)
-	if r.b.size > 0 {
-		addScaled(p.Y[r.b.dof:], p.coefficients[r.b.at:r.b.at+r.b.size], change)
+	if r.a.size == bodyDofs {
+		addScaled6((*six)(p.Y[r.a.dof:]), (*six)(p.of(r.a)), change)
+	} else {
+		addScaled(p.Y[r.a.dof:], p.of(r.a), change)
+	}
+	if r.b.size == bodyDofs {
+		addScaled6((*six)(p.Y[r.b.dof:]), (*six)(p.of(r.b)), change)
+	} else {
+		addScaled(p.Y[r.b.dof:], p.of(r.b), change)
 	}
 }
 
-// coupling returns an off-diagonal entry of A = J·M⁻¹·Jᵀ.
-func (p *Problem) coupling(r, s *Row) float64 {
-	sum := 0.0
-	if r.a.dof == s.a.dof {
-		sum = p.overlap(r.a, s.a)
-	} else if s.b.size > 0 && r.a.dof == s.b.dof {
-		sum = p.overlap(r.a, s.b)
+// couple adds to line the entries of A = J·M⁻¹·Jᵀ that one span has with some rows.
+func (p *Problem) couple(line []float64, s Span, rows []*Row) {
+	own, line := p.of(s), line[:len(rows)]
+	for k, row := range rows {
+		t := row.a
+		if t.dof != s.dof {
+			if t = row.b; t.dof != s.dof {
+				continue
+			}
+		}
+		if other := p.of(t); len(own) == bodyDofs && len(other) == bodyDofs {
+			line[k] += dot6((*six)(own), (*six)(other))
+		} else {
+			line[k] += dot(own[:min(len(own), len(other))], other)
+		}
 	}
-	if r.b.size == 0 {
-		return sum
-	}
-	if r.b.dof == s.a.dof {
-		sum += p.overlap(r.b, s.a)
-	} else if s.b.size > 0 && r.b.dof == s.b.dof {
-		sum += p.overlap(r.b, s.b)
-	}
-	return sum
-}
-
-// overlap returns the scalar product of two spans of the same body or tree.
-func (p *Problem) overlap(s, t Span) float64 {
-	return dot(p.coefficients[s.at:s.at+min(s.size, t.size)], p.coefficients[t.at:])
 }
 
 // frictionBound returns the most that a friction row can hold under its normal rows.

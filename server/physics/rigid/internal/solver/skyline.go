@@ -41,6 +41,7 @@ func (f *skyline) outline(dofs int) {
 		f.firstOnDof[row.a.dof], f.firstOnDof[row.b.dof] = 0, 0
 	}
 	f.lower = resized(f.lower, f.start[n])
+	clear(f.lower)
 }
 
 func (f *skyline) reserve(n int) {
@@ -63,13 +64,15 @@ func (p *Problem) factorise() {
 	f.outline(len(p.Y))
 	for i, row := range f.rows {
 		line, first := f.line(i), f.first[i]
+		p.couple(line, row.a, f.rows[first:i])
+		if row.b.size > 0 {
+			p.couple(line, row.b, f.rows[first:i])
+		}
 		// The line holds L·D until it is complete.
-		for k := first; k < i; k++ {
-			entry := p.coupling(row, f.rows[k])
-			if from := max(first, f.first[k]); from < k {
-				entry -= dot(line[from-first:k-first], f.lower[f.start[k]+from-f.first[k]:])
-			}
-			line[k-first] = entry
+		for k := 1; k < len(line); k++ {
+			above := f.line(first + k)
+			shared := min(k, len(above))
+			line[k] -= dot(line[k-shared:k], above[len(above)-shared:])
 		}
 		pivot := row.mobility
 		for k, inverse := range f.inverse[first:i] {

@@ -5,43 +5,31 @@ import "slices"
 // bodyDofs is the length of most spans, for which the kernels are written out.
 const bodyDofs = 6
 
+type six = [bodyDofs]float64
+
 // dot returns the scalar product of a and the start of b.
-func dot(a, b []float64) float64 {
-	if len(a) == bodyDofs {
-		return dot6((*[bodyDofs]float64)(a), (*[bodyDofs]float64)(b))
-	}
+func dot(a, b []float64) (sum float64) {
 	b = b[:len(a)]
-	// Two sums let the processor overlap the additions.
-	even, odd := 0.0, 0.0
-	i := 1
-	for ; i < len(a); i += 2 {
-		even += float64(a[i-1] * b[i-1])
-		odd += float64(a[i] * b[i])
+	for i, value := range a {
+		sum += float64(value * b[i])
 	}
-	if i == len(a) {
-		even += float64(a[i-1] * b[i-1])
-	}
-	return even + odd
+	return sum
 }
 
-func dot6(a, b *[bodyDofs]float64) float64 {
+func dot6(a, b *six) float64 {
 	return (float64(a[0]*b[0]) + float64(a[1]*b[1]) + float64(a[2]*b[2])) +
 		(float64(a[3]*b[3]) + float64(a[4]*b[4]) + float64(a[5]*b[5]))
 }
 
 // addScaled adds s·x to the start of y.
 func addScaled(y, x []float64, s float64) {
-	if len(x) == bodyDofs {
-		addScaled6((*[bodyDofs]float64)(y), (*[bodyDofs]float64)(x), s)
-		return
-	}
 	y = y[:len(x)]
 	for i, value := range x {
 		y[i] += float64(s * value)
 	}
 }
 
-func addScaled6(y, x *[bodyDofs]float64, s float64) {
+func addScaled6(y, x *six, s float64) {
 	y[0] += float64(s * x[0])
 	y[1] += float64(s * x[1])
 	y[2] += float64(s * x[2])

@@ -117,6 +117,16 @@ func timesTransposed(m *spatial.Mat3, v vec3) vec3 {
 	return m.X.Scale(v.X).AddScaled(m.Y, v.Y).AddScaled(m.Z, v.Z)
 }
 
+// setMatrix is Quat.Matrix, in place: copying a fresh result stalls the processor.
+func setMatrix(m *spatial.Mat3, q spatial.Quat) {
+	u := spatial.V(q.X, q.Y, q.Z)
+	twice := u.Add(u)
+	square, mixed, w := u.Mul(twice), spatial.V(q.Y, q.X, q.X).Mul(spatial.V(twice.Z, twice.Z, twice.Y)), twice.Scale(q.W)
+	m.X = spatial.V(1-square.Y-square.Z, mixed.Z-w.Z, mixed.Y+w.Y)
+	m.Y = spatial.V(mixed.Z+w.Z, 1-square.X-square.Z, mixed.X-w.X)
+	m.Z = spatial.V(mixed.Y-w.Y, mixed.X+w.X, 1-square.X-square.Y)
+}
+
 // skew returns the matrix that takes u to v × u.
 func skew(v vec3) spatial.Mat3 {
 	return spatial.Mat3{X: spatial.V(0, -v.Z, v.Y), Y: spatial.V(v.Z, 0, -v.X), Z: spatial.V(-v.Y, v.X, 0)}

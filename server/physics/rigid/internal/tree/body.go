@@ -91,7 +91,7 @@ func (b *Body) IsFixed() bool {
 func (b *Body) release() { b.lone, b.node, b.carrier = nil, nil, nil }
 
 func (b *Body) orient() {
-	b.axes = b.Pose.Rotation.Matrix()
+	setMatrix(&b.axes, b.Pose.Rotation)
 	b.arm = times(&b.axes, b.mass.centre)
 }
 

@@ -65,7 +65,7 @@ func (t *Tree) factorise(y []float64, h float64) {
 		n := &t.nodes[i]
 		if n.factor != nil {
 			n.factor.set(&n.articulated)
-			n.factor.whiten(y[n.dof:], &n.impulse)
+			n.factor.whiten(y[n.dof:], n.impulse.linear, n.impulse.angular)
 		}
 		if n.base != nil {
 			continue
@@ -83,14 +83,14 @@ func (t *Tree) factorise(y []float64, h float64) {
 }
 
 // whiten adds to j the whitened form of an impulse on the node.
-func (n *node) whiten(j []float64, impulse vector) {
+func (n *node) whiten(j []float64, linear, angular vec3) {
 	for ; n.base == nil; n = n.parent {
-		taken := float64(n.scale * n.s.dot(&impulse))
+		taken := float64(n.scale * (n.s.angular.Dot(angular) + n.s.linear.Dot(linear)))
 		j[n.dof] += taken
-		impulse.setSum(&impulse, &n.u, -taken)
+		linear, angular = linear.AddScaled(n.u.linear, -taken), angular.AddScaled(n.u.angular, -taken)
 	}
 	if n.factor != nil {
-		n.factor.whiten(j[n.dof:], &impulse)
+		n.factor.whiten(j[n.dof:], linear, angular)
 	}
 }
 
@@ -98,7 +98,7 @@ func (n *node) whiten(j []float64, impulse vector) {
 func (n *node) whitenOnAxis(j []float64, impulse float64) {
 	taken := float64(n.scale * impulse)
 	j[n.dof] += taken
-	n.parent.whiten(j, vector{n.u.angular.Scale(-taken), n.u.linear.Scale(-taken)})
+	n.parent.whiten(j, n.u.linear.Scale(-taken), n.u.angular.Scale(-taken))
 }
 
 // changeSpeeds is the outward pass, which turns y into a change of every speed.

@@ -34,7 +34,7 @@ func (g *gearbox) addRow(p *solver.Problem, t *Tree) {
 	speed := 0.0
 	for _, part := range g.torques() {
 		if n := part.body.node; n != nil {
-			n.whiten(row, vector{angular: part.torque})
+			n.whiten(row, vec3{}, part.torque)
 		}
 		speed += part.body.speedAlong(vec3{}, vec3{}, part.torque)
 	}

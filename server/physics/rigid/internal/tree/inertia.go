@@ -55,7 +55,9 @@ type articulated struct {
 }
 
 func (a *articulated) setRigid(in *inertia) {
-	a.angular, a.coupling = in.rotational, skew(in.moment)
+	m := in.moment
+	a.angular.diagonal, a.angular.off = in.rotational.diagonal, in.rotational.off
+	a.coupling.X, a.coupling.Y, a.coupling.Z = spatial.V(0, -m.Z, m.Y), spatial.V(m.Z, 0, -m.X), spatial.V(-m.Y, m.X, 0)
 	a.linear.diagonal, a.linear.off = spatial.V(in.mass, in.mass, in.mass), vec3{}
 }
 
@@ -94,10 +96,10 @@ func (f *baseFactor) set(a *articulated) {
 }
 
 // whiten adds the whitened form of an impulse to six entries of y.
-func (f *baseFactor) whiten(y []float64, impulse *vector) {
-	linear := f.linear.apply(impulse.linear)
+func (f *baseFactor) whiten(y []float64, linear, angular vec3) {
+	linear = f.linear.apply(linear)
 	accumulate(y, linear)
-	accumulate(y[3:], f.angular.apply(impulse.angular.Sub(times(&f.coupling, linear))))
+	accumulate(y[3:], f.angular.apply(angular.Sub(times(&f.coupling, linear))))
 }
 
 // twist sets v to the change of velocity that six entries of y stand for.

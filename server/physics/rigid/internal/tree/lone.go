@@ -33,7 +33,8 @@ func (*Lone) Dofs() int { return freeDofs }
 func (l *Lone) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 	b, m := l.body, &l.body.mass
 	l.dof, b.Start = dof, b.State
-	l.angular = spatial.Mat3{X: m.angular.apply(b.axes.X), Y: m.angular.apply(b.axes.Y), Z: m.angular.apply(b.axes.Z)}.Transposed()
+	x, y, z := m.angular.apply(b.axes.X), m.angular.apply(b.axes.Y), m.angular.apply(b.axes.Z)
+	l.angular.X, l.angular.Y, l.angular.Z = spatial.V(x.X, y.X, z.X), spatial.V(x.Y, y.Y, z.Y), spatial.V(x.Z, y.Z, z.Z)
 
 	force, torque := b.Applied.Force, b.Applied.Torque.Sub(b.arm.Cross(b.Applied.Force))
 	b.Applied = spatial.Wrench{}
@@ -100,6 +101,6 @@ func (l *Lone) span(p *solver.Problem, point, force, torque vec3) solver.Span {
 	span, j := p.NewSpan(l.dof, freeDofs)
 	linear := force.Scale(b.mass.linear)
 	angular := times(&l.angular, point.Sub(b.centre()).Cross(force).Add(torque))
-	*(*[freeDofs]float64)(j) = [...]float64{linear.X, linear.Y, linear.Z, angular.X, angular.Y, angular.Z}
+	j[5], j[4], j[3], j[2], j[1], j[0] = angular.Z, angular.Y, angular.X, linear.Z, linear.Y, linear.X
 	return span
 }

@@ -36,8 +36,9 @@ func AddRow(p *solver.Problem, a, b *Body, point, force, torque vec3) *solver.Ro
 	if a.node != nil && b.node != nil && a.node.tree == b.node.tree {
 		t := a.node.tree
 		span, j := p.NewSpan(t.dof, max(a.node.end, b.node.end))
-		a.node.whiten(j, t.impulseAt(point, force, torque))
-		b.node.whiten(j, t.impulseAt(point, force.Neg(), torque.Neg()))
+		moment := point.Sub(t.origin).Cross(force).Add(torque)
+		a.node.whiten(j, force, moment)
+		b.node.whiten(j, force.Neg(), moment.Neg())
 		row = p.Add(span, solver.Span{})
 	} else {
 		row = p.Add(a.span(p, point, force, torque), b.span(p, point, force.Neg(), torque.Neg()))
@@ -58,10 +59,6 @@ func (b *Body) Mobility() float64 {
 	return 0
 }
 
-func (t *Tree) impulseAt(point, force, torque vec3) vector {
-	return vector{point.Sub(t.origin).Cross(force).Add(torque), force}
-}
-
 func (b *Body) span(p *solver.Problem, point, force, torque vec3) solver.Span {
 	if b.lone != nil {
 		return b.lone.span(p, point, force, torque)
@@ -71,7 +68,7 @@ func (b *Body) span(p *solver.Problem, point, force, torque vec3) solver.Span {
 	}
 	t := b.node.tree
 	span, j := p.NewSpan(t.dof, b.node.end)
-	b.node.whiten(j, t.impulseAt(point, force, torque))
+	b.node.whiten(j, force, point.Sub(t.origin).Cross(force).Add(torque))
 	return span
 }
 

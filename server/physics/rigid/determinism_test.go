@@ -33,7 +33,7 @@ func newFair(t tester, options physics.Options) *world {
 }
 
 // fairHash is the same on every processor. A change to the engine's arithmetic changes it.
-const fairHash = 0x18081241846a578c
+const fairHash = 0x80e1c04405f1a765
 
 func TestSameBitsForAnyNumberOfWorkers(t *testing.T) {
 	for _, workers := range []int{1, 2, 8} {

@@ -67,7 +67,10 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	window.Intercept(s.beforeKey, s.guardInput)
-	defer context.AfterFunc(ctx, func() { fyne.Do(s.quit) })()
+	defer context.AfterFunc(ctx, func() {
+		signal.Reset(os.Interrupt, syscall.SIGTERM) // Fyne would swallow a second one, which must end a stuck program.
+		fyne.Do(s.quit)
+	})()
 	application.Run()
 	s.close()
 	return s.result()

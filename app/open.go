@@ -83,8 +83,7 @@ func (s *shell) load(w *world) {
 	defer srv.Close()
 	w.server = srv
 
-	source := s.configSource(srv.World())
-	config, problems := guiconfig.Load(source)
+	config, problems, followConfig := s.watchConfig(w, s.configSource(srv.World()))
 	drives := make(chan func(context.Context, *server.Server) error, 1)
 	host.Do(w.ctx, func() {
 		drives <- s.nextDrive()
@@ -94,7 +93,7 @@ func (s *shell) load(w *world) {
 	select {
 	case <-w.ctx.Done():
 	case drive := <-drives:
-		go s.watchConfig(w, source, config.Files)
+		go followConfig()
 		outcome <- drive(w.ctx, srv)
 		host.Do(w.ctx, s.quit)
 	}

@@ -1,7 +1,9 @@
 package app
 
 import (
+	"context"
 	"slices"
+	"strings"
 
 	"github.com/pergola-sim/pergola/app/internal/chrome"
 	"github.com/pergola-sim/pergola/app/internal/host"
@@ -12,25 +14,38 @@ import (
 	"github.com/pergola-sim/pergola/widgets"
 )
 
-// watchConfig reads gui.config again whenever it is saved, until the world closes.
-// It runs on a goroutine of its own.
-func (s *shell) watchConfig(w *world, source guiconfig.Source, files []string) {
+// watchConfig returns the world's configuration, and a function that reloads it
+// whenever it is saved, until the world closes.
+func (s *shell) watchConfig(w *world, source guiconfig.Source) (*guiconfig.Config, problem.List, func()) {
+	config, problems := guiconfig.Load(source)
+	files, saved := config.Files, make(chan struct{}, 1)
 	if len(files) == 0 {
-		return
+		return config, problems, func() {}
 	}
 	watcher, err := filewatch.Watch(files, func() {
-		config, problems := guiconfig.Reload(source)
-		host.Do(w.ctx, func() { s.guiConfigSaved(w, files[0], config, problems) })
+		select {
+		case saved <- struct{}{}:
+		default:
+		}
 	})
 	if err != nil {
-		host.Do(w.ctx, func() {
-			s.Report(problem.Place{File: files[0]}.Warningf("changes to this file will not be noticed: %v", err).
-				Advise("start again after editing it"))
-		})
-		return
+		problems.Add(problem.Place{File: files[0]}.Warningf("changes to this file will not be noticed: %v", err).
+			Advise("start again after editing it"))
+		return config, problems, func() {}
 	}
-	<-w.ctx.Done()
-	watcher.Close()
+	context.AfterFunc(w.ctx, watcher.Close)
+	config, problems = guiconfig.Load(source) // It may have been saved before the watch began.
+	return config, problems, func() {
+		for {
+			select {
+			case <-w.ctx.Done():
+				return
+			case <-saved:
+				config, problems := guiconfig.Reload(source)
+				host.Do(w.ctx, func() { s.guiConfigSaved(w, files[0], config, problems) })
+			}
+		}
+	}
 }
 
 // guiConfigSaved applies a saved file. Config is nil if the file was rejected.
@@ -47,7 +62,6 @@ func (s *shell) guiConfigSaved(w *world, file string, config *guiconfig.Config, 
 		s.applySettings(config.Window)
 		outcome := w.loader.Apply(config)
 		reload.Added, reload.Removed, reload.Changed, reload.Refused = outcome.Added, outcome.Removed, outcome.Changed, outcome.Refused
-		s.print(problem.Place{File: file}.Notef("reloaded. %s", reload.Summary()))
 	}
 	s.announce(reload)
 }
@@ -64,11 +78,13 @@ func (s *shell) systemsChanged(w *world, change server.SystemsChange) {
 
 // announce takes the place of the notice that an error in the file has left.
 func (s *shell) announce(reload chrome.Reload) {
-	if message := reload.Message(); message.Level == widgets.Error {
+	message := reload.Message()
+	if message.Level == widgets.Error {
 		s.chrome.Notices.Pin(reload.File, message)
 	} else {
 		s.chrome.Notices.Post(reload.File, message)
 	}
+	s.print(problem.Place{File: reload.File}.Notef("%s", strings.TrimSpace(message.Title+". "+reload.Summary())))
 }
 
 func without(problems, others problem.List) problem.List {

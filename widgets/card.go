@@ -61,7 +61,7 @@ func NewCard(content fyne.CanvasObject, options CardOptions) *Card {
 		}
 	}
 	c.titleBar = newTitleBar(c)
-	c.panel = NewPanel(container.NewBorder(c.titleBar, nil, nil, nil, c.content))
+	c.panel = NewPanel(container.New(cardLayout{}, c.titleBar, c.content))
 	c.panel.Background = options.Background
 	c.grip = newHandle(NewGlyph(icon.Grip, gripSize, theme.ColorNamePlaceHolder), desktop.CrosshairCursor, c.beginResize)
 	c.ExtendBaseWidget(c)
@@ -158,5 +158,29 @@ func (c *Card) beginResize() func(fyne.Delta) {
 	return func(moved fyne.Delta) {
 		c.options.Size = start.Add(moved).Min(room)
 		c.dock.rearrange()
+	}
+}
+
+// cardLayout puts a title bar right on top of the content. Either may be hidden.
+type cardLayout struct{}
+
+func (cardLayout) MinSize(objects []fyne.CanvasObject) (size fyne.Size) {
+	for _, object := range objects {
+		if object.Visible() {
+			least := object.MinSize()
+			size = fyne.NewSize(max(size.Width, least.Width), size.Height+least.Height)
+		}
+	}
+	return size
+}
+
+func (cardLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	bar, content, top := objects[0], objects[1], float32(0)
+	if bar.Visible() {
+		top = titleBarHeight
+	}
+	box{0, 0, size.Width, top}.place(bar)
+	if content.Visible() {
+		box{0, top, size.Width, size.Height - top}.place(content)
 	}
 }

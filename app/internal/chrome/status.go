@@ -44,7 +44,7 @@ func newStatusBar(sheet *Sheet) *StatusBar {
 // SetSystems shows what is missing of the three usual systems, or else what runs.
 func (s *StatusBar) SetSystems(systems server.SystemsChange) {
 	s.sign.Icon, s.sign.ColorName = icon.Check, theme.ColorNameSuccess
-	s.systems.Text, s.systems.ColorName = strings.Join(titles(systems.Loaded), "  ·  "), theme.ColorNamePlaceHolder
+	s.systems.Text, s.systems.ColorName = strings.Join(distinct(titles(systems.Loaded)), "  ·  "), theme.ColorNamePlaceHolder
 	if lacks := consequences(systems); len(lacks) > 0 {
 		s.sign.Icon, s.sign.ColorName = icon.Warning, theme.ColorNameWarning
 		s.systems.Text, s.systems.ColorName = strings.Join(lacks, "  "), theme.ColorNameWarning

@@ -59,7 +59,7 @@ func (r Reload) Summary() string {
 	var sentences []string
 	add := func(verb string, names []string) {
 		if len(names) > 0 {
-			sentences = append(sentences, verb+" "+strings.Join(names, ", ")+".")
+			sentences = append(sentences, verb+" "+strings.Join(distinct(names), ", ")+".")
 		}
 	}
 	add("Added", r.Added)
@@ -105,13 +105,20 @@ func consequences(systems server.SystemsChange) []string {
 	return sentences
 }
 
-// titles names each kind of system once.
 func titles(systems []server.SystemInfo) []string {
-	var names []string
-	for _, system := range systems {
-		if !slices.Contains(names, system.Title) {
-			names = append(names, system.Title)
-		}
+	names := make([]string, len(systems))
+	for i, system := range systems {
+		names[i] = system.Title
 	}
 	return names
+}
+
+func distinct(names []string) []string {
+	var once []string
+	for _, name := range names {
+		if !slices.Contains(once, name) {
+			once = append(once, name)
+		}
+	}
+	return once
 }

@@ -1,0 +1,118 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/pergola-sim/pergola/app/internal/uitest"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/widgets"
+)
+
+// session is a shell with no display, in a home folder of its own.
+type session struct {
+	*uitest.App
+	t     *testing.T
+	home  string
+	shell *shell
+
+	mutex   sync.Mutex
+	printed problem.List
+}
+
+func newSession(t *testing.T) *session {
+	t.Helper()
+	return &session{App: uitest.NewApp(t), t: t, home: t.TempDir()}
+}
+
+// start returns once the first world has loaded or been refused.
+func (s *session) start(options Options) {
+	s.t.Helper()
+	options.Server.Getenv = func(name string) string { return map[string]string{"HOME": s.home}[name] }
+	options.Server.Report = func(p problem.Problem) {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.printed.Add(p)
+	}
+	s.shell = newShell(s.t.Context(), s.App, options)
+	s.t.Cleanup(func() {
+		s.shell.close()
+		_ = s.shell.result()
+	})
+	s.shell.open(options.Server)
+	s.untilOpened()
+}
+
+func (s *session) untilOpened() {
+	s.t.Helper()
+	s.Until("the world", func() bool { return s.shell.opening == nil })
+}
+
+func (s *session) terminal() problem.List {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return append(problem.List{}, s.printed...)
+}
+
+const (
+	guiConfig    = ".gz/sim/9/gui.config"
+	serverConfig = ".gz/sim/9/server.config"
+)
+
+func (s *session) save(name, text string) string {
+	s.t.Helper()
+	path := filepath.Join(s.home, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		s.t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		s.t.Fatal(err)
+	}
+	return path
+}
+
+func (s *session) words() string { return uitest.Words(s.shell.window.Content()) }
+
+func (s *session) untilShown(phrases ...string) {
+	s.t.Helper()
+	for _, phrase := range phrases {
+		s.Until("the words "+phrase, func() bool { return strings.Contains(s.words(), phrase) })
+	}
+}
+
+func (s *session) cards() map[string]*widgets.Card {
+	cards := map[string]*widgets.Card{}
+	for _, card := range s.shell.chrome.Dock.Cards() {
+		cards[card.Options().Title] = card
+	}
+	return cards
+}
+
+func (s *session) wantCards(titles string) {
+	s.t.Helper()
+	var got []string
+	for _, card := range s.shell.chrome.Dock.Cards() {
+		got = append(got, card.Options().Title)
+	}
+	if strings.Join(got, ", ") != titles {
+		s.t.Errorf("the cards are %q, want %q", got, titles)
+	}
+}
+
+func (s *session) choosePlugin(title string) {
+	s.t.Helper()
+	for _, item := range s.shell.pluginMenu() {
+		if item.Label == title {
+			item.Action()
+			return
+		}
+	}
+	s.t.Fatalf("the menu has no %q", title)
+}
+
+func worldOf(name, content string) string {
+	return `<sdf version="1.11"><world name="` + name + `">` + content + `</world></sdf>`
+}

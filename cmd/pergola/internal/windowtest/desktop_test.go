@@ -1,0 +1,202 @@
+package windowtest
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// patience bounds every wait. It is long, for loaded machines.
+const patience = 90 * time.Second
+
+var buildFolder string
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if buildFolder != "" {
+		os.RemoveAll(buildFolder)
+	}
+}
+
+var program = sync.OnceValues(func() (path string, err error) {
+	if buildFolder, err = os.MkdirTemp("", "pergola-windowtest"); err != nil {
+		return "", err
+	}
+	path = filepath.Join(buildFolder, "pergola")
+	if output, err := exec.Command("go", "build", "-tags", "migrated_fynedo", "-o", path, "../..").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w\n%s", err, output)
+	}
+	return path, nil
+})
+
+// desktop is an X server, a home folder and, once started, the program.
+type desktop struct {
+	testing.TB
+	home, framebuffer string
+	env               []string
+
+	process *exec.Cmd
+	exited  chan struct{}
+	logPath string
+}
+
+func newDesktop(t testing.TB, serverOptions ...string) *desktop {
+	t.Helper()
+	for _, tool := range []string{"Xvfb", "xdotool"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skipf("%s is not installed; `make test` installs it", tool)
+		}
+	}
+	folder := t.TempDir()
+	d := &desktop{TB: t, home: t.TempDir(), framebuffer: filepath.Join(folder, "Xvfb_screen0"), logPath: filepath.Join(folder, "stderr")}
+	options := []string{"-displayfd", "1", "-screen", "0", "1200x800x24", "-dpi", "96", "-fbdir", folder, "-nocursor", "-nolisten", "tcp", "-noreset"}
+	server := exec.Command("Xvfb", append(options, serverOptions...)...)
+	announcement, err := server.StdoutPipe()
+	d.must(err)
+	d.must(server.Start())
+	t.Cleanup(func() {
+		_ = server.Process.Signal(os.Interrupt)
+		_ = server.Wait()
+	})
+	number, err := bufio.NewReader(announcement).ReadString('\n')
+	d.must(err)
+	d.env = []string{
+		"DISPLAY=:" + strings.TrimSpace(number), "HOME=" + d.home, "LC_ALL=C", "PERGOLA_OFFLINE=1",
+		fmt.Sprintf("GZ_PARTITION=windowtest-%d-%s", os.Getpid(), strings.TrimSpace(number)),
+	}
+	return d
+}
+
+func (d *desktop) must(err error) {
+	d.Helper()
+	if err != nil {
+		d.Fatal(err)
+	}
+}
+
+func (d *desktop) start(args ...string) {
+	d.Helper()
+	path, err := program()
+	d.must(err)
+	log, err := os.Create(d.logPath)
+	d.must(err)
+	defer log.Close()
+	process, exited := exec.Command(path, args...), make(chan struct{})
+	process.Env, process.Dir, process.Stderr = d.env, d.home, log
+	d.must(process.Start())
+	go func() {
+		_ = process.Wait()
+		close(exited)
+	}()
+	d.process, d.exited = process, exited
+	d.Cleanup(func() {
+		_ = process.Process.Kill()
+		<-exited
+	})
+}
+
+// open starts the program and waits for the ground's grid to be drawn.
+func (d *desktop) open(args ...string) {
+	d.Helper()
+	d.start(args...)
+	d.waitForGrid()
+}
+
+func (d *desktop) waitForGrid() {
+	d.Helper()
+	d.waitFor("the 3D view", func(s screen) bool { return s.shows(primary, playButton) && s.edges(gridArea) > 100 })
+	d.focus()
+}
+
+// focus does what a window manager would.
+func (d *desktop) focus() {
+	d.Helper()
+	d.xdotool("search", "--sync", "--onlyvisible", "--name", "Pergola", "windowfocus", "--sync")
+}
+
+func (d *desktop) hasExited() bool {
+	select {
+	case <-d.exited:
+		return true
+	default:
+		return false
+	}
+}
+
+func (d *desktop) wantExit(status int) {
+	d.Helper()
+	d.waitUntil("the program's end", d.hasExited)
+	if got := d.process.ProcessState.ExitCode(); got != status {
+		d.Fatalf("exit status %d, want %d; stderr:\n%s", got, status, d.stderr())
+	}
+}
+
+func (d *desktop) stderr() string {
+	text, _ := os.ReadFile(d.logPath)
+	return string(text)
+}
+
+func (d *desktop) waitForStderr(text string) {
+	d.Helper()
+	d.waitUntil(fmt.Sprintf("%q on stderr", text), func() bool { return strings.Contains(d.stderr(), text) })
+}
+
+func (d *desktop) waitUntil(what string, holds func() bool) {
+	d.Helper()
+	for deadline := time.Now().Add(patience); ; time.Sleep(30 * time.Millisecond) {
+		over := d.hasExited() || time.Now().After(deadline)
+		if holds() {
+			return
+		}
+		if over {
+			d.Fatalf("waited in vain for %s; the screen is in %s; stderr:\n%s", what, d.keepScreen(), d.stderr())
+		}
+	}
+}
+
+// waitFor returns the first screen that meets a condition.
+func (d *desktop) waitFor(what string, holds func(screen) bool) (s screen) {
+	d.Helper()
+	d.waitUntil(what, func() bool {
+		s = d.screen()
+		return holds(s)
+	})
+	return s
+}
+
+func (d *desktop) xdotool(args ...any) {
+	d.Helper()
+	command := exec.Command("xdotool")
+	for _, arg := range args {
+		command.Args = append(command.Args, fmt.Sprint(arg))
+	}
+	command.Env = d.env
+	if output, err := command.CombinedOutput(); err != nil {
+		d.Fatalf("%v: %v\n%s", command.Args, err, output)
+	}
+}
+
+func (d *desktop) configPath(name string) string {
+	return filepath.Join(d.home, ".gz", "sim", "9", name)
+}
+
+func (d *desktop) read(path string) string {
+	d.Helper()
+	text, err := os.ReadFile(path)
+	d.must(err)
+	return string(text)
+}
+
+// save writes a file as editors do: beside it, and then by renaming.
+func (d *desktop) save(path, text string) {
+	d.Helper()
+	d.must(os.MkdirAll(filepath.Dir(path), 0o755))
+	d.must(os.WriteFile(path+"~", []byte(text), 0o644))
+	d.must(os.Rename(path+"~", path))
+}

@@ -141,8 +141,7 @@ type purpose int
 const (
 	firstLight purpose = iota
 	furtherLight
-	pictureDepth
-	shadowDepth
+	depthOnly
 )
 
 // draw draws items with the program in use, one call for each run of like items.
@@ -159,7 +158,7 @@ func (b *batcher) draw(items []item, why purpose) {
 		first.visual.Material.RenderSetup(b.gls)
 		b.overrideMaterial(why)
 		level := first.visual.Shape.Mesh.Level(first.detail)
-		if why == pictureDepth || why == shadowDepth {
+		if why == depthOnly {
 			level.Bare.RenderSetup(b.gls)
 		} else {
 			level.Shaded.RenderSetup(b.gls)
@@ -183,11 +182,8 @@ func (b *batcher) overrideMaterial(why purpose) {
 		b.gls.Enable(gls.BLEND)
 		b.gls.BlendFunc(gls.ONE, gls.ONE)
 		b.gls.DepthMask(false)
-	case pictureDepth:
+	case depthOnly:
 		b.gls.Disable(gls.BLEND)
-	case shadowDepth:
-		b.gls.Disable(gls.BLEND)
-		b.gls.DepthFunc(gls.LEQUAL)
 	}
 }
 

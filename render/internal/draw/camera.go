@@ -97,22 +97,13 @@ type lens struct {
 	zeroToOne bool
 }
 
-// view returns a view with OpenGL's usual depth, which is what shadow maps hold.
-func (l lens) view(c *Camera) view {
-	var projection math32.Matrix4
-	l.project(c, &projection)
-	v := view{eye: rounded(c.Pose.Position), tolerance: c.pixelSize().times(facetTolerance)}
-	l.turn(c, &projection, &v.viewProjection)
-	v.culling = v.viewProjection
-	return v
-}
-
-// reversedView returns a view whose depth runs from 1, near, to 0, far. In a
+// view returns a view whose depth runs from 1, near, to 0, far. In a
 // floating-point buffer that keeps distant surfaces apart, however close the near plane.
-func (l lens) reversedView(c *Camera) view {
-	v := l.view(c)
+func (l lens) view(c *Camera) view {
+	v := view{eye: rounded(c.Pose.Position), tolerance: c.pixelSize().times(facetTolerance)}
 	var projection math32.Matrix4
 	l.project(c, &projection)
+	l.turn(c, &projection, &v.culling)
 	slope, offset := c.Near/(c.Far-c.Near), c.Near*c.Far/(c.Far-c.Near)
 	if c.Orthographic {
 		slope, offset = 1/(c.Far-c.Near), c.Far/(c.Far-c.Near)

@@ -34,7 +34,7 @@ type picture struct {
 func (r *Renderer) Color(s *scene.Scene, camera Camera, look Look, pixels []byte) error {
 	return r.guard(&camera, func() error {
 		p := picture{
-			scene: s, camera: &camera, look: look, view: r.lens.reversedView(&camera),
+			scene: s, camera: &camera, look: look, view: r.lens.view(&camera),
 			casting:     casting{s, s.ShadowVersion, camera.Mask},
 			smoothAfter: look.Interactive && r.isSoftware,
 		}
@@ -63,10 +63,9 @@ func (r *Renderer) Color(s *scene.Scene, camera Camera, look Look, pixels []byte
 }
 
 func (r *Renderer) drawPicture(p *picture) error {
-	r.beginPicture()
 	background := scene.Linear(p.look.Background)
 	gl.ClearColor(background.R, background.G, background.B, 1)
-	gl.Clear(gl.COLOR_BUFFER_BIT)
+	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
 	r.batcher.gather(p.scene.Visuals, &p.view, func(v *scene.Visual) bool {
 		return v.Flags&p.camera.Mask != 0 && (p.look.Overlays || !v.Overlay)
 	})
@@ -98,6 +97,6 @@ func (r *Renderer) readColor(drawn *framebuffer, pixels []byte) error {
 		gl.BlitFramebuffer(0, 0, drawn.width, drawn.height, 0, 0, drawn.width, drawn.height, gl.COLOR_BUFFER_BIT, gl.NEAREST)
 		drawn = resolved
 	}
-	read(drawn, gl.RGBA, gl.UNSIGNED_BYTE, pixels)
+	read(drawn, gl.RGBA, gl.UNSIGNED_BYTE, 4, pixels)
 	return nil
 }

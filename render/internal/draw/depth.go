@@ -23,19 +23,19 @@ func (r *Renderer) Depth(s *scene.Scene, camera Camera, depths []float32) error 
 		if err := r.programs.use(variant{name: "depth"}); err != nil {
 			return err
 		}
-		r.beginPicture()
-		v := r.lens.reversedView(&camera)
+		gl.Clear(gl.DEPTH_BUFFER_BIT)
+		v := r.lens.view(&camera)
 		v.tolerance.perMetre = min(v.tolerance.perMetre, depthTolerance)
 		r.programs.setView(&v)
 		r.batcher.gather(s.Visuals, &v, func(visual *scene.Visual) bool { return !visual.Overlay && visual.Flags&camera.Mask != 0 })
-		r.batcher.draw(r.batcher.items, pictureDepth)
-		read(target, gl.DEPTH_COMPONENT, gl.FLOAT, depths)
+		r.batcher.draw(r.batcher.items, depthOnly)
+		read(target, gl.DEPTH_COMPONENT, gl.FLOAT, 1, depths)
 		toMetres(depths, camera.Near, camera.Far)
 		return nil
 	})
 }
 
-// toMetres undoes the projection of lens.reversedView.
+// toMetres undoes the projection of lens.view.
 func toMetres(depths []float32, near, far float64) {
 	for i, depth := range depths {
 		if depth > 0 {

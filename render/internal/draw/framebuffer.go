@@ -97,10 +97,11 @@ func checkFramebuffer() error {
 }
 
 // read copies the picture into pixels, top row first.
-func read[T byte | float32](f *framebuffer, channels, channelType uint32, pixels []T) {
+func read[T byte | float32](f *framebuffer, channels, channelType uint32, perPixel int, pixels []T) {
+	stride := perPixel * int(f.width)
+	pixels = pixels[:stride*int(f.height)] // Better a panic than a driver that writes past the end.
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, f.handle)
 	gl.ReadPixels(0, 0, f.width, f.height, channels, channelType, unsafe.Pointer(&pixels[0]))
-	stride := len(pixels) / int(f.height)
 	var spare [1024]T
 	for top, bottom := 0, len(pixels)-stride; top < bottom; top, bottom = top+stride, bottom-stride {
 		for done := 0; done < stride; {

@@ -103,8 +103,8 @@ func (r *Renderer) drawLampShadow(p *picture, pass *lightPass, shadow *shadow) e
 	}
 	pass.shadow = &shadow.shadowMap
 	pass.parameters[1].W = float32(len(rows) - 1)
-	farthest := camera.Far / (camera.Far - camera.Near)
-	pass.parameters[2] = quad(camera.Fx, float64(size), farthest, -farthest*camera.Near)
+	slope := camera.Near / (camera.Far - camera.Near)
+	pass.parameters[2] = quad(camera.Fx, float64(size), -slope, slope*camera.Far)
 	return nil
 }
 

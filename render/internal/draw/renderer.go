@@ -59,6 +59,10 @@ func New(ctx context.Context, uiThread func(func()), sizes int) (*Renderer, erro
 	r.isSoftware = glContext.IsSoftware()
 	r.framebuffers.room = 3 * sizes
 	r.largestSide, r.mostSamples = limit(gl.MAX_RENDERBUFFER_SIZE), limit(gl.MAX_SAMPLES)
+	if r.lens.zeroToOne {
+		gl.ClipControl(gl.LOWER_LEFT, gl.ZERO_TO_ONE)
+	}
+	gl.ClearDepth(0)
 	gl.Enable(gl.FRAMEBUFFER_SRGB)
 	return r, nil
 }
@@ -91,20 +95,8 @@ func (r *Renderer) guard(camera *Camera, passes func() error) (err error) {
 	return passes()
 }
 
-// beginPicture clears the depth of the framebuffer in use, for a reversed view.
-func (r *Renderer) beginPicture() {
-	if r.lens.zeroToOne {
-		gl.ClipControl(gl.LOWER_LEFT, gl.ZERO_TO_ONE)
-	}
-	gl.ClearDepth(0)
-	gl.Clear(gl.DEPTH_BUFFER_BIT)
-}
-
 // beginShadow gives a shadow map a size and clears it, for drawCasters.
 func (r *Renderer) beginShadow(depths *shadowMap, width, height int32) error {
-	if r.lens.zeroToOne {
-		gl.ClipControl(gl.LOWER_LEFT, gl.NEGATIVE_ONE_TO_ONE)
-	}
 	if err := depths.begin(width, height); err != nil {
 		return err
 	}
@@ -119,5 +111,5 @@ func (r *Renderer) drawCasters(visuals []*scene.Visual, now casting, camera *Cam
 	v.tolerance = v.tolerance.times(2)
 	r.programs.setView(&v)
 	r.batcher.gather(visuals, &v, now.includes)
-	r.batcher.draw(r.batcher.items, shadowDepth)
+	r.batcher.draw(r.batcher.items, depthOnly)
 }

@@ -21,7 +21,6 @@ func (m *shadowMap) begin(width, height int32) error {
 		}
 	}
 	gl.BindFramebuffer(gl.FRAMEBUFFER, m.framebuffer)
-	gl.ClearDepth(1)
 	gl.Clear(gl.DEPTH_BUFFER_BIT)
 	return nil
 }
@@ -37,7 +36,7 @@ func (m *shadowMap) allocate(width, height int32) error {
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_FUNC, gl.LEQUAL)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_FUNC, gl.GEQUAL)
 	gl.GenFramebuffers(1, &m.framebuffer)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, m.framebuffer)
 	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, m.texture, 0)

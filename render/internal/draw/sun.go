@@ -87,6 +87,6 @@ func (pass *lightPass) describeCascades(plan *sunPlan, eye spatial.Vec3) {
 	}
 	if plan.count > 0 {
 		depth := plan.top - plan.bottom
-		pass.parameters[2*maxCascades] = quad(1/float64(pass.shadow.width), 1/float64(pass.shadow.height), (plan.top-origin.Z)/depth, -1/depth)
+		pass.parameters[2*maxCascades] = quad(1/float64(pass.shadow.width), 1/float64(pass.shadow.height), (origin.Z-plan.bottom)/depth, 1/depth)
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"math"
 
 	"github.com/pergola-sim/pergola/render/internal/scene"
-	"github.com/pergola-sim/pergola/server/component"
-	"github.com/pergola-sim/pergola/server/ecs"
-	"github.com/pergola-sim/pergola/server/sdf"
+	"github.com/pergola-sim/pergola/render/internal/stage"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
@@ -15,18 +13,10 @@ import (
 // when it draws.
 func (r *Renderer) WarmUp(look Look) error {
 	const size = 16
-	var world ecs.Store
-	component.CreateLight(&world, ecs.None, &sdf.Light{
-		Type: sdf.DirectionalLight, Pose: spatial.Identity(), On: true, Intensity: 1, CastShadows: true,
-	})
-	for _, geometry := range [...]sdf.Geometry{
-		{Shape: sdf.Box, Size: spatial.V(0.5, 0.5, 0.5)},
-		{Shape: sdf.Plane, Size: spatial.V(100, 100, 0), Normal: spatial.V(0, 0, 1)},
-	} {
-		visual := world.Create(ecs.None)
-		component.Visual.Set(&world, visual, component.VisualStyle{CastShadows: true, VisibilityFlags: math.MaxUint32})
-		component.Geometry.Set(&world, visual, geometry)
-	}
+	world := stage.New()
+	world.AddLight(stage.Sun(spatial.V(0, 0, -1)))
+	world.AddGround(stage.Matte(stage.Grey(1)))
+	world.Add(stage.Box(0.5, 0.5, 0.5), spatial.Identity(), stage.Matte(stage.Grey(1)))
 	s := scene.New()
 	defer s.Clear()
 	s.Apply(world.View().Snapshot())

@@ -21,11 +21,14 @@ vec3 directionToLight() {
 }
 
 #ifdef SHADOW
-float lamplight(vec3 point) {
+float lamplight(vec3 facing, vec3 toLight, float distance) {
 	// A cube has a column for each axis, with the negative face in the lower row.
-	vec3 size = abs(point) * IS_CUBE;
+	vec3 size = abs(position) * IS_CUBE;
 	bool alongX = size.x > max(size.y, size.z);
 	bool alongY = !alongX && size.y > size.z;
+	// The map's depth is along the face's axis, so a surface that is slanted to either needs clearance.
+	float cosine = min(dot(facing, toLight), abs(alongX ? facing.x : alongY ? facing.y : facing.z));
+	vec3 point = position + facing * (clearance(cosine) * distance / FOCAL_LENGTH);
 	point = mix(mix(point, point.yzx, bvec3(alongX)), point.zxy, bvec3(alongY));
 	vec2 face = vec2(float(alongX) + 2.0 * float(alongY), float(point.z > 0.0) * IS_CUBE);
 	float perMetre = 1.0 / max(abs(point.z), 1e-6);
@@ -41,7 +44,7 @@ float strength(vec3 facing, vec3 toLight) {
 	float share = pow(clamp((toLight.z - COS_OUTER) * CONE_SCALE, 1e-9, 1.0), FALLOFF)
 		* (1.0 - distance * FADE_PER_METRE) / (0.5 + distance * (LINEAR + distance * QUADRATIC));
 #ifdef SHADOW
-	share *= lamplight(position + facing * (clearance(dot(facing, toLight)) * distance / FOCAL_LENGTH));
+	share *= lamplight(facing, toLight, distance);
 #endif
 	return share;
 }

@@ -14,7 +14,7 @@ float unshaded(vec2 texel, float depth, vec2 texelSize) {
 	vec2 weight = 0.25 + 0.5 * f;
 	vec2 low = (nearest + 0.5 - 0.5 * (1.0 - f) * (1.0 - f) / (1.0 - weight)) * texelSize;
 	vec2 high = (nearest + 0.5 + 0.5 * f * f / weight) * texelSize;
-	depth = min(depth, 1.0);
+	depth = max(depth, 0.0);
 	return mix(
 		mix(texture(ShadowMap, vec3(low, depth)), texture(ShadowMap, vec3(high.x, low.y, depth)), weight.x),
 		mix(texture(ShadowMap, vec3(low.x, high.y, depth)), texture(ShadowMap, vec3(high, depth)), weight.x),

@@ -1,0 +1,57 @@
+package draw
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/pergola-sim/pergola/render/internal/stage"
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+// run draws pictures while a shape, if one is given, moves and so keeps the shadows changing.
+func (b *bench) run(loop *testing.B, moving ...stage.Prop) {
+	b.update()
+	loop.ReportAllocs()
+	for loop.Loop() {
+		for _, prop := range moving {
+			pose := component.Pose.Of(b.world, prop.Model)
+			pose.Rotation = pose.Rotation.Mul(spatial.RPY(0, 0, 0.01))
+			component.Pose.Set(&b.world.Store, prop.Model, pose)
+		}
+		b.update()
+	}
+}
+
+func BenchmarkView(loop *testing.B) {
+	for _, count := range []int{3, 300, 3000} {
+		loop.Run(fmt.Sprint(count, "_moving"), func(loop *testing.B) {
+			b := newBench(loop, 1280, 720)
+			b.run(loop, b.addShapes(count, max(7, count/100), 0.5)...)
+		})
+	}
+	loop.Run("300_still", func(loop *testing.B) {
+		b := newBench(loop, 1280, 720)
+		b.addShapes(300, 7, 0.5)
+		b.run(loop)
+	})
+	loop.Run("32_lamps", func(loop *testing.B) {
+		b := newBench(loop, 1280, 720)
+		for i := range 32 {
+			b.addLamp(false, spatial.At(float64(i%4*2), float64(i/4*2-7), 2))
+		}
+		b.run(loop, b.addShapes(3, 7, 0.5)...)
+	})
+}
+
+func BenchmarkCamera(loop *testing.B) {
+	for _, samples := range []int{1, 4} {
+		loop.Run(fmt.Sprint(samples, "_samples"), func(loop *testing.B) {
+			b := newBench(loop, 640, 480)
+			b.camera.Pose = spatial.Pose{Position: spatial.V(-9, 0, 3), Rotation: spatial.RPY(0, 0.3, 0)}
+			b.camera.Fx, b.camera.Fy = 554, 554
+			b.look = Look{Ambient: b.look.Ambient, Samples: samples}
+			b.run(loop, b.addShapes(100, 10, 1)[0])
+		})
+	}
+}

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"time"
 
+	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/state"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/transport"
 )
@@ -14,8 +16,23 @@ import (
 type control struct {
 	paused       bool
 	stopped      bool
-	pendingSteps uint64        // to take although paused
-	pauseAt      time.Duration // zero for never
+	pendingSteps uint64                // to take although paused
+	pauseAt      time.Duration         // zero for never
+	waiting      []func(*msgs.Boolean) // blocking requests, until the world rests again
+}
+
+// release answers the blocking requests. They fail if their steps were called off.
+func (c *control) release(done bool) {
+	for _, reply := range c.waiting {
+		reply(&msgs.Boolean{Data: done})
+	}
+	c.waiting = nil
+}
+
+// cancelSteps forgets the steps that are still to be taken on request.
+func (c *control) cancelSteps() {
+	c.release(c.pendingSteps == 0 && c.pauseAt == 0)
+	c.pendingSteps, c.pauseAt = 0, 0
 }
 
 func (c *control) wantsStep() bool { return !c.paused || c.pendingSteps > 0 }
@@ -32,9 +49,20 @@ func (c *control) stepTaken(simTime time.Duration) {
 func (s *Server) serveControl(worldName string, events *system.Events) error {
 	system.On(events, func(pause system.Pause) { s.control.paused = pause.Paused })
 	system.On(events, func(system.Stop) { s.control.stopped = true })
+	name := "/world/" + worldName + "/control"
 	return errors.Join(
-		transport.Serve(s.commandNode, "/world/"+worldName+"/control", func(request *msgs.WorldControl, reply func(*msgs.Boolean)) {
+		transport.Serve(s.commandNode, name, func(request *msgs.WorldControl, reply func(*msgs.Boolean)) {
 			reply(&msgs.Boolean{Data: s.controlWorld(request)})
+		}),
+		transport.Serve(s.commandNode, name+"/blocking", func(request *msgs.WorldControl, reply func(*msgs.Boolean)) {
+			if accepted := s.controlWorld(request); accepted && (s.control.paused || s.control.pauseAt > 0) {
+				s.control.waiting = append(s.control.waiting, reply)
+			} else {
+				reply(&msgs.Boolean{Data: accepted})
+			}
+		}),
+		transport.Serve(s.commandNode, name+"/state", func(request *msgs.WorldControlState, reply func(*msgs.Boolean)) {
+			reply(&msgs.Boolean{Data: s.applyState(request.GetState()) && s.controlWorld(request.GetWorldControl())})
 		}),
 		transport.Serve(s.commandNode, "/server_control", func(request *msgs.ServerControl, reply func(*msgs.Boolean)) {
 			if request.GetStop() {
@@ -45,6 +73,28 @@ func (s *Server) serveControl(worldName string, events *system.Events) error {
 			reply(&msgs.Boolean{Data: request.GetStop()})
 		}),
 	)
+}
+
+// applyState takes the edits that Gazebo's window sends along with a control request.
+func (s *Server) applyState(edits *msgs.SerializedState) bool {
+	changes := &msgs.SerializedStateMap{Entities: map[uint64]*msgs.SerializedEntityMap{}}
+	for _, entity := range edits.GetEntities() {
+		if e := ecs.Entity(entity.GetId()); !s.entities.Exists(e) || entity.GetRemove() && e == s.worldEntity {
+			s.reporter.report(problem.Place{}.Warningf("control/state is refused: entity %d cannot be edited", e).
+				Advise("it changes what exists; to make something, use the create service"))
+			return false
+		}
+		mapped := &msgs.SerializedEntityMap{Remove: entity.GetRemove(), Components: map[int64]*msgs.SerializedComponent{}}
+		for _, encoded := range entity.GetComponents() {
+			mapped.Components[int64(encoded.GetType())] = encoded
+		}
+		changes.Entities[entity.GetId()] = mapped
+	}
+	err := state.Decoder{Store: &s.entities}.Apply(changes)
+	if err != nil {
+		s.reporter.report(problem.Place{}.Warningf("control/state: %v", err))
+	}
+	return err == nil
 }
 
 // controlWorld follows Gazebo: every request sets pause, and steps count only when paused.
@@ -62,12 +112,13 @@ func (s *Server) controlWorld(request *msgs.WorldControl) bool {
 		s.Reset()
 	}
 	s.control.paused = request.GetPause()
-	if !s.control.paused {
-		s.control.pendingSteps = 0
-	} else if request.GetMultiStep() > 0 {
+	switch {
+	case s.control.paused && request.GetMultiStep() > 0:
 		s.control.pendingSteps += uint64(request.GetMultiStep())
-	} else if request.GetStep() {
+	case s.control.paused && request.GetStep():
 		s.control.pendingSteps++
+	default:
+		s.control.cancelSteps()
 	}
 	if until := request.GetRunToSimTime().Duration(); until > s.now.SimTime {
 		s.control.paused, s.control.pauseAt = false, until

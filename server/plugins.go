@@ -47,15 +47,13 @@ func (s *Server) pluginsOf(e ecs.Entity, origin roster.Origin) []roster.Request 
 func (s *Server) programEntries() []serverconfig.Entry {
 	var entries []serverconfig.Entry
 	for i, info := range s.config.Plugins {
-		name := fmt.Sprintf("(Config.Plugins[%d])", i)
-		document, err := xmlfile.Parse([]byte("<plugin>"+info.Parameters+"</plugin>"), name)
-		if err != nil {
-			problem.Reporter(s.reporter.report).All(problem.From(err, problem.Place{File: name}))
+		element, ok := s.parameterElement(info.Parameters, fmt.Sprintf("(Config.Plugins[%d])", i))
+		if !ok {
 			continue
 		}
 		entries = append(entries, serverconfig.Entry{
 			EntityName: info.EntityName, EntityType: info.EntityType,
-			Plugin: sdf.Plugin{Filename: info.Filename, Name: info.Name, Element: document.Roots()[0]},
+			Plugin: sdf.Plugin{Filename: info.Filename, Name: info.Name, Element: element},
 		})
 	}
 	return entries

@@ -4,6 +4,7 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -31,6 +32,7 @@ import (
 type Server struct {
 	config   Config
 	reporter *reporter
+	paths    resourcePaths
 	world    *sdf.World
 
 	entities    ecs.Store
@@ -68,8 +70,9 @@ func New(config Config) (*Server, error) {
 		bus: transport.NewBus(), messages: transport.NewInbox(), commands: transport.NewInbox(),
 		now: system.Step{SimTime: config.InitialSimTime}, control: control{paused: !config.Running},
 	}
+	s.paths.environment = config.Getenv
 	s.bus.OnProblem(s.reporter.report)
-	loader := sdf.Loader{Finder: resource.NewFinder(config.Getenv), Meshes: cmp.Or(config.Meshes, &mesh.Manager{})}
+	loader := sdf.Loader{Finder: resource.NewFinder(s.paths.getenv), Meshes: cmp.Or(config.Meshes, &mesh.Manager{})}
 	var err error
 	if s.world, err = loadWorld(config, loader, s.reporter.report); err != nil {
 		return nil, err
@@ -124,10 +127,12 @@ func (s *Server) connect(loader sdf.Loader) (err error) {
 	if s.telemetry, err = newTelemetry(s.commandNode, topicName); err != nil {
 		return err
 	}
-	if err := s.serveControl(topicName, event.Connect(hub, func(handler func()) { handler() })); err != nil {
-		return err
-	}
-	return appearance.Subscribe(s.messageNode, topicName, &s.entities, s.reporter.report)
+	return errors.Join(
+		s.serveControl(topicName, event.Connect(hub, func(handler func()) { handler() })),
+		s.serveWorld(topicName, registry),
+		s.paths.serve(s.commandNode, s.reporter.report),
+		appearance.Serve(s.messageNode, topicName, &s.entities, s.reporter.report),
+	)
 }
 
 // Close stops every system and withdraws the server's topics and services.

@@ -38,7 +38,11 @@ func (s *Server) tick(paused bool) {
 		s.announce(SystemsChange{Removed: describe(failed)})
 	}
 	s.feed.Greet(s.View(), s.now.SimTime)
-	s.telemetry.publish(s.now, s.stepSize(), s.control)
+	s.telemetry.publish(s.now, s.stepSize(), s.control.paused)
+	if paused {
+		// Sensors publish all that they owe when the world is paused, so lockstep ends here.
+		s.control.release(s.control.pauseAt == 0)
+	}
 }
 
 // stepSize follows the world's Physics component, which a system may change.
@@ -61,7 +65,7 @@ func (s *Server) Reset() {
 		}
 	}
 	s.now = system.Step{SimTime: s.config.InitialSimTime}
-	s.control.pendingSteps, s.control.pauseAt = 0, 0
+	s.control.cancelSteps()
 	s.systems.Reset(s.now, s.pristine)
 	s.telemetry.reset()
 	s.announce(change)

@@ -63,7 +63,7 @@ func (t *telemetry) realTime(now time.Time) time.Duration {
 	return t.played + now.Sub(t.playingSince)
 }
 
-func (t *telemetry) publish(step system.Step, stepSize time.Duration, control control) {
+func (t *telemetry) publish(step system.Step, stepSize time.Duration, paused bool) {
 	if step.Paused {
 		t.stopClock()
 	} else if t.playingSince.IsZero() {
@@ -79,11 +79,11 @@ func (t *telemetry) publish(step system.Step, stepSize time.Duration, control co
 		t.clocks[1].Publish(clock)
 	}
 	if t.stats[0].HasSubscribers() || t.stats[1].HasSubscribers() {
-		t.publishStats(step, stepSize, control)
+		t.publishStats(step, stepSize, paused)
 	}
 }
 
-func (t *telemetry) publishStats(step system.Step, stepSize time.Duration, control control) {
+func (t *telemetry) publishStats(step system.Step, stepSize time.Duration, paused bool) {
 	now := time.Now()
 	if now.Before(t.statsDue) {
 		return
@@ -97,7 +97,7 @@ func (t *telemetry) publishStats(step system.Step, stepSize time.Duration, contr
 	stats := &msgs.WorldStatistics{
 		SimTime: msgs.NewTime(step.SimTime), RealTime: msgs.NewTime(realTime), StepSize: msgs.NewTime(stepSize),
 		Iterations: step.Iterations, RealTimeFactor: t.factor,
-		Paused: control.paused, Stepping: control.paused && !step.Paused,
+		Paused: paused, Stepping: paused && !step.Paused,
 	}
 	t.stats[0].Publish(stats)
 	t.stats[1].Publish(stats)

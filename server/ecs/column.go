@@ -14,6 +14,7 @@ type untypedColumn interface {
 	// drop forgets a removed entity without marking a change.
 	drop(Entity)
 	clear()
+	copyValue(s *Store, from, to Entity)
 	copyAll() columnChanges
 	copyOf(changed []Entity, s *Store) columnChanges
 }
@@ -39,6 +40,12 @@ func (c *column[T]) drop(e Entity) {
 }
 
 func (c *column[T]) clear() { c.table = table[T]{} }
+
+func (c *column[T]) copyValue(s *Store, from, to Entity) {
+	if value := c.find(from); value != nil {
+		c.component.Set(s, to, *value)
+	}
+}
 
 func (c *column[T]) copyAll() columnChanges {
 	changes := c.newChanges(c.count)

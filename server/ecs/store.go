@@ -45,6 +45,17 @@ func (s *Store) Create(parent Entity) Entity {
 	return s.last
 }
 
+// Copy makes an entity under parent with the components of the original, but not its children.
+func (s *Store) Copy(original, parent Entity) Entity {
+	e := s.Create(parent)
+	for _, column := range s.columns {
+		if column != nil {
+			column.copyValue(s, original, e)
+		}
+	}
+	return e
+}
+
 // Restore makes an entity with the id that it has elsewhere, for a replica that
 // is fed from the wire. It refuses an id that is not above all given out so far,
 // and a parent that does not exist.

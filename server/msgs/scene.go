@@ -24,6 +24,14 @@ func NewGeometry(g sdf.Geometry) *Geometry {
 		return &Geometry{Type: Geometry_ELLIPSOID, Ellipsoid: &EllipsoidGeom{Radii: NewVector3d(g.Radii)}}
 	case sdf.Plane:
 		return &Geometry{Type: Geometry_PLANE, Plane: &PlaneGeom{Normal: NewVector3d(g.Normal), Size: &Vector2D{X: g.Size.X, Y: g.Size.Y}}}
+	case sdf.Mesh:
+		return &Geometry{Type: Geometry_MESH, Mesh: &MeshGeom{
+			Filename: g.Source.Path, Scale: NewVector3d(g.Scale), Submesh: g.Source.Submesh, CenterSubmesh: g.Source.Center,
+		}}
+	case sdf.Heightmap:
+		return &Geometry{Type: Geometry_HEIGHTMAP, Heightmap: &HeightmapGeom{Filename: g.Source.Path, Size: NewVector3d(g.Size)}}
+	case sdf.Polyline:
+		return &Geometry{Type: Geometry_POLYLINE}
 	}
 	return &Geometry{Type: Geometry_EMPTY}
 }

@@ -96,7 +96,7 @@ func numbers[T any](name string, c ecs.Component[T], count int, get func(T) []fl
 			if number == math.Trunc(number) && math.Abs(number) < 1<<53 {
 				format = 'f' // ids and flags are read as integers
 			}
-			text = append(strconv.AppendFloat(text, number, format, -1, 64), ' ')
+			text = append(strconv.AppendFloat(text, number+0, format, -1, 64), ' ')
 		}
 		return text[:len(text)-1]
 	}

@@ -76,6 +76,11 @@ func appearanceCodecs() []codec {
 	type style = component.VisualStyle
 	return []codec{
 		message("Geometry", component.Geometry, msgs.NewGeometry, func(g *sdf.Geometry, m *msgs.Geometry) { *g = m.SDF() }),
+		visualSource(),
+		actorSource(),
+		numbers("pergola.Playback", component.Playback, 2,
+			func(f component.Frame) []float64 { return []float64{float64(f.Animation), f.Time} },
+			func(f *component.Frame, n []float64) { *f = component.Frame{Animation: int(n[0]), Time: n[1]} }),
 		message("Material", component.Material, msgs.NewMaterial, func(old *sdf.Material, m *msgs.Material) { *old = m.Over(*old) }),
 		field("CastShadows", component.Visual, func(s style) []byte { return encodeBool(s.CastShadows) },
 			func(data []byte, s *style) error { s.CastShadows = string(data) == "1"; return nil }),

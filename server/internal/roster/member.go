@@ -23,6 +23,7 @@ const (
 	FromWorld Origin = iota
 	FromProgram
 	FromConfig
+	// FromNewEntity also stands for a system that is added by request.
 	FromNewEntity
 )
 

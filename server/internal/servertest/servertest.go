@@ -103,20 +103,26 @@ func (f *Fixture) Publish(topic, text string) {
 	}
 }
 
-// Request calls a service, takes one step, and returns the reply.
-func (f *Fixture) Request(service string, request proto.Message) (reply *msgs.Boolean) {
+// Request is [Ask] for a service that answers true or false.
+func (f *Fixture) Request(service string, request proto.Message) *msgs.Boolean {
+	f.t.Helper()
+	return Ask[*msgs.Boolean](f, service, request)
+}
+
+// Ask calls a service, takes one step, and returns the reply.
+func Ask[Reply proto.Message](f *Fixture, service string, request proto.Message) (reply Reply) {
 	f.t.Helper()
 	inbox := transport.NewInbox()
 	node := f.Bus().NewNodeWithInbox(inbox)
 	defer node.Close()
-	transport.CallAsync(node, service, request, func(answer *msgs.Boolean, err error) {
+	transport.CallAsync(node, service, request, func(answer Reply, err error) {
 		if err != nil {
 			f.t.Fatal(err)
 		}
 		reply = answer
 	})
 	f.Step(1)
-	if inbox.Drain(); reply == nil {
+	if inbox.Drain(); !reply.ProtoReflect().IsValid() {
 		f.t.Fatalf("%s did not answer within a step", service)
 	}
 	return reply

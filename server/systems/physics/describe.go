@@ -12,7 +12,7 @@ import (
 
 // describeLink adds a link to the engine, or updates it.
 func (b *bridge) describeLink(link ecs.Entity, groups *collisionGroups) {
-	if !component.Link.Has(b.entities, link) {
+	if !component.Link.Has(b.entities, link) || component.Actor.Has(b.entities, b.entities.Parent(link)) {
 		return
 	}
 	description := engines.Body{

@@ -2,6 +2,7 @@ package scenebroadcaster_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -83,5 +84,44 @@ func TestPoseTopics(t *testing.T) {
 		if !slices.Equal(names, want) || got.GetPose()[0].Spatial() != f.Pose("ball") || got.GetHeader().GetStamp().Duration() != f.SimTime() {
 			t.Errorf("%s carries {%v}, want the poses of %q", topic, got, want)
 		}
+	}
+}
+
+func TestSceneTopicsAndServices(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World(models)})
+	inbox := transport.NewInbox()
+	node := f.Bus().NewNodeWithInbox(inbox)
+	var added []*msgs.Scene
+	var deleted []uint32
+	_, addedErr := transport.Subscribe(node, "/world/w/scene/info", func(m *msgs.Scene) { added = append(added, m) })
+	_, deletedErr := transport.Subscribe(node, "/world/w/scene/deletion", func(m *msgs.UInt32_V) { deleted = m.GetData() })
+	if addedErr != nil || deletedErr != nil {
+		t.Fatal(addedErr, deletedErr)
+	}
+	gone := []uint32{uint32(f.Entity("ball")), uint32(f.Entity("ball::body"))}
+	f.Request("/world/w/remove", &msgs.Entity{Name: "ball"})
+	f.Request("/world/w/create", &msgs.EntityFactory{From: &msgs.EntityFactory_CloneName{CloneName: "post"}, Name: "twin"})
+	inbox.Drain()
+	if !slices.Equal(deleted, gone) || len(added) != 1 || len(added[0].GetModel()) != 1 || added[0].GetModel()[0].GetLink()[0].GetName() != "base" {
+		t.Errorf("deleted %v, want %v; added %v", deleted, gone, added)
+	}
+	scene := servertest.Ask[*msgs.Scene](f, "/world/w/scene/info", &msgs.Empty{})
+	graph := servertest.Ask[*msgs.StringMsg](f, "/world/w/scene/graph", &msgs.Empty{}).GetData()
+	if len(scene.GetModel()) != 2 || scene.GetModel()[1].GetName() != "twin" || !strings.Contains(graph, `6 [label="twin (6)"];`) || !strings.Contains(graph, "6 -> 7") {
+		t.Errorf("the scene is {%v} and its graph:\n%s", scene, graph)
+	}
+}
+
+func TestStateAsyncCallsBack(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World(models)})
+	inbox := transport.NewInbox()
+	var got *msgs.SerializedStepMap
+	err := transport.Serve(f.Bus().NewNodeWithInbox(inbox), "/mine", func(m *msgs.SerializedStepMap, _ func(*msgs.Empty)) { got = m })
+	if err != nil {
+		t.Fatal(err)
+	}
+	servertest.Ask[*msgs.Empty](f, "/world/w/state_async", &msgs.StringMsg{Data: "/mine"})
+	if inbox.Drain(); len(got.GetState().GetEntities()) != f.View().Len() {
+		t.Errorf("got {%v}", got)
 	}
 }

@@ -14,6 +14,9 @@ import (
 )
 
 func (c *commands) create(request *msgs.EntityFactory) error {
+	if _, ok := request.GetFrom().(*msgs.EntityFactory_CloneName); ok {
+		return c.clone(request)
+	}
 	document, err := c.describe(request)
 	switch {
 	case err != nil:
@@ -28,8 +31,27 @@ func (c *commands) create(request *msgs.EntityFactory) error {
 		if light.Name, light.Pose, err = c.place(request, light.Name, light.Pose); err == nil {
 			component.CreateLight(c.entities, c.world, &light)
 		}
+	case document.Actor != nil:
+		actor := *document.Actor
+		if actor.Name, actor.Pose, err = c.place(request, actor.Name, actor.Pose); err == nil {
+			component.CreateActor(c.entities, c.world, &actor)
+		}
 	default:
-		err = errors.New("a world cannot be created inside a world; give a model or a light")
+		err = errors.New("a world cannot be created inside a world; give a model, a light or an actor")
+	}
+	return err
+}
+
+func (c *commands) clone(request *msgs.EntityFactory) error {
+	original := component.Find(c.entities, c.world, component.Pose, request.GetCloneName())
+	if original == ecs.None || c.entities.Parent(original) != c.world || component.Joint.Has(c.entities, original) {
+		return fmt.Errorf("%q cannot be cloned: the world has no model, actor or light of that name", request.GetCloneName())
+	}
+	name, pose, err := c.place(request, component.Name.Of(c.entities, original), component.LocalPose(c.entities, original))
+	if err == nil {
+		e := component.Clone(c.entities, original)
+		component.Name.Set(c.entities, e, name)
+		component.Pose.Set(c.entities, e, pose)
 	}
 	return err
 }
@@ -50,7 +72,7 @@ func (c *commands) describe(request *msgs.EntityFactory) (*sdf.Document, error) 
 		light := from.Light.SDF()
 		document = &sdf.Document{Light: &light}
 	default:
-		return nil, errors.New("there is nothing to create; give sdf, sdf_filename or light")
+		return nil, errors.New("there is nothing to create; give sdf, sdf_filename, light or clone_name")
 	}
 	for _, p := range problems {
 		if p.Severity < problem.Error {
@@ -74,6 +96,12 @@ func (c *commands) place(request *msgs.EntityFactory, name string, pose spatial.
 			return "", pose, fmt.Errorf("%q cannot be placed relative to %q, which is not in the world", name, frame)
 		}
 		pose = component.WorldPose(c.entities, e).Mul(pose)
+	}
+	if place := request.GetSphericalCoordinates(); place != nil {
+		var err error
+		if pose, err = c.locate(place); err != nil {
+			return "", pose, err
+		}
 	}
 	if err := checkPose(name, pose); err != nil {
 		return "", pose, err

@@ -14,18 +14,21 @@ func (c *commands) remove(request *msgs.Entity) error {
 	if err != nil {
 		return err
 	}
-	isModel, isLight := component.Model.Has(c.entities, e), component.Light.Has(c.entities, e)
 	name := component.Name.Of(c.entities, e)
-	if c.entities.Parent(e) != c.world || !isModel && !isLight {
-		return fmt.Errorf("%q is not removed: only models and lights directly in the world can be", name)
+	if c.entities.Parent(e) != c.world || component.Joint.Has(c.entities, e) {
+		return fmt.Errorf("%q is not removed: only models, actors and lights directly in the world can be", name)
 	}
-	switch kind := request.GetType(); {
-	case kind == msgs.Entity_NONE, kind == msgs.Entity_MODEL && isModel, kind == msgs.Entity_LIGHT && isLight:
-		c.entities.Remove(e)
-		return nil
-	default:
-		return fmt.Errorf("%q is not removed: it is not of the type %v", name, kind)
+	isOfType := map[msgs.Entity_Type]bool{
+		msgs.Entity_NONE:  true,
+		msgs.Entity_MODEL: component.Model.Has(c.entities, e),
+		msgs.Entity_LIGHT: component.Light.Has(c.entities, e),
+		msgs.Entity_ACTOR: component.Actor.Has(c.entities, e),
 	}
+	if !isOfType[request.GetType()] {
+		return fmt.Errorf("%q is not removed: it is not of the type %v", name, request.GetType())
+	}
+	c.entities.Remove(e)
+	return nil
 }
 
 // setPose takes a pose relative to the entity's parent, which for a top-level model is the world.

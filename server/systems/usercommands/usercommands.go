@@ -51,6 +51,10 @@ func (c *commands) Configure(setup *system.Setup) error {
 		serve(c, "remove", c.remove),
 		serve(c, "set_pose", c.setPose),
 		serve(c, "set_pose_vector", func(request *msgs.Pose_V) error { return each(request.GetPose(), c.setPose) }),
+		serve(c, "set_physics", c.setPhysics),
+		serve(c, "set_spherical_coordinates", c.setSphericalCoordinates),
+		serve(c, "enable_collision", c.enableCollision),
+		serve(c, "disable_collision", c.disableCollision),
 	)
 }
 

@@ -80,7 +80,7 @@ func TestRefusalsAnswerFalseSayWhyAndChangeNothing(t *testing.T) {
 		{"create", &msgs.EntityFactory{From: fromText(strings.Replace(file, "1 0 0 0", "1 0 0", 1))}, "<pose>"},
 		{"create", &msgs.EntityFactory{From: fromText(servertest.World(""))}, "inside a world"},
 		{"create", &msgs.EntityFactory{From: &msgs.EntityFactory_SdfFilename{SdfFilename: "model://ghost"}}, "ghost"},
-		{"remove", &msgs.Entity{Name: "crate::body"}, "only models and lights"},
+		{"remove", &msgs.Entity{Name: "crate::body"}, "only models, actors and lights"},
 		{"remove", &msgs.Entity{Name: "crate", Type: msgs.Entity_LIGHT}, "not of the type LIGHT"},
 		{"remove", &msgs.Entity{Id: math.MaxUint64}, "no entity with the id"},
 		{"set_pose", &msgs.Pose{Name: "ghost"}, `nothing called "ghost"`},
@@ -96,4 +96,50 @@ func TestRefusalsAnswerFalseSayWhyAndChangeNothing(t *testing.T) {
 	if f.View().Len() != entities || f.Pose("crate") != pose {
 		t.Error("a refused request changed the world")
 	}
+}
+
+func TestACloneHasJointsOfItsOwn(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World(`<model name="pendulum"><link name="bob"><pose>1 0 0 0 0 0</pose></link>
+		<joint name="hinge" type="revolute"><pose>-1 0 0 0 0 0</pose><parent>world</parent><child>bob</child><axis><xyz>0 1 0</xyz></axis></joint></model>`)})
+	f.Request("/world/w/create", &msgs.EntityFactory{
+		From: &msgs.EntityFactory_CloneName{CloneName: "pendulum"}, AllowRenaming: true, Pose: msgs.NewPose(spatial.At(0, 3, 0)),
+	})
+	f.Step(500)
+	original, clone := f.Pose("pendulum::bob").Position, f.Pose("pendulum_0::bob").Position
+	if original.Z > -0.5 || clone.Sub(original).Sub(spatial.V(0, 3, 0)).Length() > 1e-9 {
+		t.Errorf("the original has swung to %v and the clone to %v", original, clone)
+	}
+	f.Expect()
+}
+
+func TestSetPhysics(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World(`<model name="ball"><link name="body"/></model>`)})
+	f.Request("/world/w/set_physics", &msgs.Physics{MaxStepSize: 0.01, Gravity: &msgs.Vector3D{X: 2}})
+	f.Step(99)
+	if at := f.Pose("ball").Position; f.SimTime().Seconds() != 1 || at.Sub(spatial.V(1.01, 0, 0)).Length() > 1e-9 {
+		t.Errorf("after %v the ball is at %v", f.SimTime(), at)
+	}
+	if f.Request("/world/w/set_physics", &msgs.Physics{MaxStepSize: -1}).GetData() {
+		t.Error("a negative step was accepted")
+	}
+	f.Expect("max_step_size is -1")
+}
+
+func TestPlacingByLatitudeAndLongitude(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World(crate + `<spherical_coordinates><surface_model>EARTH_WGS84</surface_model>
+		<latitude_deg>45</latitude_deg><longitude_deg>10</longitude_deg><elevation>100</elevation><heading_deg>0</heading_deg></spherical_coordinates>`)})
+	expect := func(want spatial.Vec3) {
+		t.Helper()
+		f.Request("/world/w/set_spherical_coordinates", &msgs.SphericalCoordinates{
+			Entity: &msgs.Entity{Name: "crate"}, LatitudeDeg: 45.0001, LongitudeDeg: 10.0001, Elevation: 102,
+		})
+		if got := f.Pose("crate").Position; got.Sub(want).Length() > 1e-3 {
+			t.Errorf("the crate is at %v, want %v", got, want)
+		}
+	}
+	// At 45° a degree is 78,847 m eastward and 111,132 m northward.
+	expect(spatial.V(7.8847, 11.1132, 2))
+	f.Request("/world/w/set_spherical_coordinates", &msgs.SphericalCoordinates{LatitudeDeg: 45, LongitudeDeg: 10, HeadingDeg: 90})
+	expect(spatial.V(11.1132, -7.8847, 102))
+	f.Expect()
 }

@@ -55,9 +55,9 @@ type scope struct {
 	// A merged model keeps its own scope, so that its poses mean what they did, and
 	// lends its members to its holder.
 	merged bool
-	// skipped means that a URDF file belongs here, and failed that an include with an
-	// error does. Either way a name that is not found may be no fault.
-	skipped, failed bool
+	// failed means that an include with an error belongs here, so a name that is not
+	// found may be no fault.
+	failed bool
 }
 
 func newWorld(r *xmlfile.Reader, v version) *frame {

@@ -31,10 +31,6 @@ func (l *loading) declareInclude(holder *frame, include *xmlfile.Reader) {
 		holder.scope.failed = true
 		return
 	}
-	if file.isURDF() {
-		skipURDF(holder, include, file)
-		return
-	}
 	l.including = append(l.including, file)
 	defer func() { l.including = l.including[:len(l.including)-1] }()
 
@@ -146,7 +142,6 @@ func merge(holder, model *frame) {
 		holder.add(member)
 	}
 	holder.scope.plugins = append(holder.scope.plugins, model.scope.plugins...)
-	holder.scope.skipped = holder.scope.skipped || model.scope.skipped
 	holder.scope.failed = holder.scope.failed || model.scope.failed
 }
 
@@ -163,19 +158,5 @@ func includeLight(holder *frame, include, r *xmlfile.Reader, v version) {
 			light.placer, light.version = include, holder.version
 		}
 		holder.scope.lights = append(holder.scope.lights, light)
-	}
-}
-
-// skipURDF leaves an empty place for a robot, so that naming its links is no error.
-func skipURDF(holder *frame, include *xmlfile.Reader, file *source) {
-	include.Report(include.Place("uri").Warningf("%s is not loaded: Pergola does not read URDF", file.path).Advise(convertURDF))
-	if include.BoolAttr("merge", false) {
-		holder.scope.skipped = true
-		return
-	}
-	robot := holder.newMember(modelKind, include.String("name", attr(file.root, "name")), include)
-	robot.scope.skipped = true
-	if holder.scope.names[robot.name] == nil {
-		holder.scope.names[robot.name] = robot
 	}
 }

@@ -26,7 +26,6 @@ func withArm(t *testing.T) {
 		"models/arm/arm.sdf":      arm,
 		"sun.sdf":                 inSDF("1.5", `<light name="sun" type="directional"><pose>0 0 9 0 0 0</pose></light>`),
 		"world.sdf":               inWorld(""),
-		"robot.urdf":              `<robot name="robot"><link name="base"/></robot>`,
 	})
 }
 
@@ -136,15 +135,6 @@ func TestBadIncludesAreRefusedWithoutFurtherErrors(t *testing.T) {
 	}
 	expectOne(t, inModel(`<include>`+uri+`<placement_frame>grip</placement_frame></include>`), problem.Error, "needs a <pose>")
 	expectOne(t, inModel(`<link name="hand"/><include merge="true">`+uri+`</include>`), problem.Error, `"hand" is also the <link> at test.sdf:1`)
-}
-
-func TestURDFIsSkippedWithWhatNamesIt(t *testing.T) {
-	withArm(t)
-	document, problems := loader.Parse([]byte(inWorld(`<include><uri>robot.urdf</uri></include>
-		<joint name="j" type="fixed"><parent>world</parent><child>robot::base</child></joint>`)), "test.sdf")
-	if document == nil || len(document.World.Models)+len(document.World.Joints) > 0 || strings.Count(problems.Error(), "not loaded") != 2 {
-		t.Errorf("got %v", problems)
-	}
 }
 
 func TestProblemInAnIncludedFileIsReportedOnce(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-// Loader reads SDF files. Goroutines may share it.
+// Loader reads SDF and URDF files. Goroutines may share it.
 type Loader struct {
 	// Finder finds includes and meshes. If it is nil, the environment's paths are used.
 	Finder *resource.Finder
@@ -76,10 +76,6 @@ func (l *loading) newReader(element *xmlfile.Element) *xmlfile.Reader {
 
 func (l *loading) document(file *source) *Document {
 	if file == nil {
-		return nil
-	}
-	if file.isURDF() {
-		l.problems.Add(file.root.Place().Errorf("<robot> is not loaded: Pergola does not read URDF").Advise(convertURDF))
 		return nil
 	}
 	content := l.content(file)

@@ -48,24 +48,6 @@ func capsule(g Geometry, density float64) Inertial {
 	}
 }
 
-// combine returns the mass of several parts as one body, along the axes of their parent.
-func combine(parts []Inertial) Inertial {
-	total := Inertial{Pose: spatial.Identity()}
-	for _, part := range parts {
-		total.Mass += part.Mass
-	}
-	for _, part := range parts {
-		total.Pose.Position = total.Pose.Position.AddScaled(part.Pose.Position, part.Mass/total.Mass)
-	}
-	for _, part := range parts {
-		d := part.Pose.Position.Sub(total.Pose.Position)
-		outer := spatial.Mat3{X: d.Scale(d.X), Y: d.Scale(d.Y), Z: d.Scale(d.Z)}
-		parallelAxis := uniform(d.Dot(d)).Add(outer.Scale(-1)).Scale(part.Mass)
-		total.Inertia = total.Inertia.Add(part.Inertia.Rotated(part.Pose.Rotation)).Add(parallelAxis)
-	}
-	return total
-}
-
 func uniform(value float64) spatial.Mat3 { return spatial.Diagonal(spatial.V(value, value, value)) }
 
 // isPossible reports whether some spread of matter has this inertia I. That is so

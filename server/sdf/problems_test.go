@@ -15,7 +15,6 @@ func TestErrorsNameLineEntityElementAndCause(t *testing.T) {
 		{"\n" + inSDF("2.0", ""), `<sdf> needs a version from 1.4 to 1.12, found "2.0"`},
 		{"\n" + inSDF("1.9", ""), "<sdf> needs a <world>, <model> or <light>"},
 		{"\n<html/>", "found <html>, expected <sdf>"},
-		{"\n<robot name='r'/>", "<robot> is not loaded"},
 		{inSDF("1.9", "<light name='a'/>\n<light name='b'/>"), "found <light> after <light>"},
 		{inSDF("1.9", "\n<world/>"), "<world> needs a name"},
 		{inWorld("\n<gravity>0 0 -9,8</gravity>"), `w: <gravity> needs a number, found "-9,8"`},

@@ -1,6 +1,7 @@
 package sdf
 
 import (
+	"github.com/pergola-sim/pergola/server/internal/mass"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
@@ -50,13 +51,13 @@ func autoInertial(link *xmlfile.Reader, collisions []*Collision) Inertial {
 	if r.Has("pose") || r.Has("inertia") {
 		r.Report(place.Notef(`<pose> and <inertia> are ignored in <inertial auto="true">, as in Gazebo`))
 	}
-	total := combine(collisionMasses(link, collisions))
+	total := mass.Combine(collisionMasses(link, collisions))
 	if total.Mass == 0 {
 		total = defaultInertial()
 	}
 	if r.Has("mass") {
-		mass := readNonNegative(r, "mass", total.Mass)
-		total.Mass, total.Inertia = mass, total.Inertia.Scale(mass/total.Mass)
+		given := readNonNegative(r, "mass", total.Mass)
+		total.Mass, total.Inertia = given, total.Inertia.Scale(given/total.Mass)
 	}
 	if !total.Inertia.IsFinite() || !total.Pose.IsFinite() {
 		r.Report(place.Errorf(`<inertial auto="true"> overflows: expected a smaller <mass> or <density>`))

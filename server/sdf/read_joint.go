@@ -98,8 +98,7 @@ func (l *loading) jointEnd(f *frame, tag string) *frame {
 		return &frame{kind: worldKind}
 	}
 	body := l.body(l.follow(f.holder, ref))
-	if body != nil && body.kind == modelKind && (body.scope.skipped || body.scope.failed) {
-		f.r.Report(ref.place.Warningf("%s is ignored: %q is in a model that is not loaded", ref.role, ref.name))
+	if body != nil && body.kind == modelKind && body.scope.failed {
 		return nil
 	}
 	return body

@@ -61,7 +61,7 @@ func mayHoldLinks(model *frame) bool {
 			return true
 		}
 	}
-	return model.scope.skipped || model.scope.failed
+	return model.scope.failed
 }
 
 func (l *loading) readLink(f, model *frame) *Link {

@@ -59,11 +59,7 @@ func (l *loading) follow(holder *frame, ref reference) *frame {
 		return nil
 	}
 	found, searched := holder.find(ref.name)
-	switch {
-	case found != nil || searched.scope.failed:
-	case searched.scope.skipped:
-		ref.r.Report(ref.place.Warningf("%s is ignored: %q is in a model that is not loaded", ref.role, ref.name))
-	default:
+	if found == nil && !searched.scope.failed {
 		missing := ref.place.Errorf("%s names %q, which is not a link, joint, model or frame of %s",
 			ref.role, ref.name, describeHolder(holder))
 		missing.Advice = l.suggest(searched, ref.name)

@@ -10,10 +10,9 @@ import (
 
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/resource"
+	"github.com/pergola-sim/pergola/server/urdf"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
-
-const convertURDF = "convert it with `gz sdf -p FILE`"
 
 // version is an SDF version as 100·major + minor, so that 1.10 is above 1.9.
 type version int
@@ -45,8 +44,6 @@ type source struct {
 	// size measures the work of expanding the file once.
 	size int
 }
-
-func (s *source) isURDF() bool { return s.root.Name() == "robot" }
 
 // open reads a file or a model folder. It returns nil if it has reported a fault.
 func (l *loading) open(path string) *source {
@@ -128,13 +125,21 @@ func (l *loading) newSource(path string, xml *xmlfile.Document, err error) *sour
 		return nil
 	}
 	roots := xml.Roots()
-	first := max(0, slices.IndexFunc(roots, func(root *xmlfile.Element) bool { return root.Name() == "sdf" }))
+	first := max(0, slices.IndexFunc(roots, func(root *xmlfile.Element) bool { return root.Name() == "sdf" || root.Name() == "robot" }))
 	file := &source{path: path, root: roots[first]}
 	for _, root := range slices.Delete(roots, first, first+1) {
 		l.problems.Add(root.Place().Warningf("<%s> is outside the first <%s> and is ignored", root.Name(), file.root.Name()))
 	}
-	if file.isURDF() {
-		return file
+	if err := refuseXacro(path, file.root); err != nil {
+		l.problems.Add(problem.From(err, file.root.Place())...)
+		return nil
+	}
+	if file.root.Name() == "robot" {
+		converted, problems := urdf.Convert(file.root)
+		if l.problems.Add(problems...); converted == nil {
+			return nil
+		}
+		file.root = converted
 	}
 	if file.version, err = readVersion(file.root); err != nil {
 		l.problems.Add(problem.From(err, file.root.Place())...)
@@ -146,7 +151,7 @@ func (l *loading) newSource(path string, xml *xmlfile.Document, err error) *sour
 
 func readVersion(root *xmlfile.Element) (version, error) {
 	if root.Name() != "sdf" {
-		return 0, root.Place().Errorf("found <%s>, expected <sdf>", root.Name()).
+		return 0, root.Place().Errorf("found <%s>, expected <sdf> or <robot>", root.Name()).
 			Advise(`put a world or a model inside <sdf version="%v">`, newestVersion)
 	}
 	// Gazebo reads 1.3, which differs from 1.4 in nothing that Pergola uses.

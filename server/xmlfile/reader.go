@@ -73,6 +73,16 @@ func (r *Reader) Children(name string) []*Reader {
 	return readers
 }
 
+// Attr returns a reader whose own text is that of an attribute, so that
+// r.Attr("xyz").Vec3("", fallback) reads it. It shares r's problems.
+func (r *Reader) Attr(name string) *Reader {
+	reader := &Reader{entity: r.entity, problems: r.problems}
+	if text, ok := r.element.Attr(name); ok {
+		reader.element = (&Draft{Name: r.element.Name() + " " + name, Text: text, Place: r.element.Place()}).Element()
+	}
+	return reader
+}
+
 func (r *Reader) open(i int) *Reader {
 	if r.opened == nil {
 		r.opened = make([]*Reader, len(r.element.children))

@@ -11,7 +11,7 @@ import (
 const (
 	// pausedInterval is how often systems are called while nothing happens. A
 	// message or a command wakes the loop at once.
-	pausedInterval = 25 * time.Millisecond
+	pausedInterval = 100 * time.Millisecond
 	// maxLag is how much lost time is made up by stepping faster. It covers the
 	// coarseness of timers, but a long stall is not followed by a rush.
 	maxLag = 100 * time.Millisecond
@@ -108,6 +108,7 @@ func (l *loop) wait(duration time.Duration, messages <-chan struct{}) {
 	case <-l.timer.C:
 	case <-l.done:
 	case <-messages:
+	case <-l.server.feed.Joined():
 	case <-l.server.commands.Ready():
 	case <-l.configChanged:
 		l.server.reload()

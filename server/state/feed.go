@@ -23,6 +23,24 @@ type Feed struct {
 	subscriptions []*Subscription
 	count         atomic.Int32
 	hasNewcomers  atomic.Bool
+	joined        chan struct{}
+}
+
+// Joined signals that a reader has subscribed, so that a paused loop can greet it at once.
+func (f *Feed) Joined() <-chan struct{} {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.joined == nil {
+		f.joined = make(chan struct{}, 1)
+	}
+	return f.joined
+}
+
+func signal(channel chan struct{}) {
+	select {
+	case channel <- struct{}{}:
+	default:
+	}
 }
 
 // Subscription is one reader's place in a feed. It holds at most one update:
@@ -42,6 +60,7 @@ func (f *Feed) Subscribe() *Subscription {
 	f.subscriptions = append(f.subscriptions, subscription)
 	f.count.Add(1)
 	f.hasNewcomers.Store(true)
+	signal(f.joined)
 	return subscription
 }
 
@@ -68,10 +87,7 @@ func (f *Feed) serve(view ecs.View, simTime time.Duration, newcomersOnly bool) {
 			continue
 		}
 		s.pending.Store(&Update{s.tracker.Take(), simTime})
-		select {
-		case s.ready <- struct{}{}:
-		default:
-		}
+		signal(s.ready)
 	}
 }
 

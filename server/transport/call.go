@@ -7,16 +7,22 @@ import (
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/pergola-sim/pergola/server/transport/internal/network"
 )
 
 // The causes of a failed call, beside ErrClosed, ErrInvalidName and the context's error.
 var (
 	// ErrNoService means that no node provides the service.
-	ErrNoService = errors.New("no such service")
+	ErrNoService = network.ErrNoService
 	// ErrWrongType means that the service takes or returns another type of message.
-	ErrWrongType = errors.New("wrong message type")
+	ErrWrongType = network.ErrWrongType
 	// ErrBusy means that 10,000 requests already wait for the service.
-	ErrBusy = errors.New("too many requests are waiting")
+	ErrBusy = network.ErrBusy
+	// ErrFailed means that a provider in another process answered that it had failed.
+	ErrFailed = network.ErrFailed
+	// ErrGone means that the connection to a provider in another process ended before it answered.
+	ErrGone = network.ErrGone
 )
 
 var errHandlerFailed = errors.New("its handler panicked")
@@ -30,12 +36,20 @@ type call struct {
 	// done is given the outcome, once, with the bus locked. It must not wait.
 	done func(reply proto.Message, err error)
 
+	// incoming says that the request came from another process.
+	incoming bool
+
+	// service is set if the provider is in this process, and cancel if it is not.
 	service  *service
+	cancel   func()
 	finished bool
 }
 
 // Call sends a request and waits for the reply. If ctx ends before the handler
 // has started, the handler never sees the request.
+//
+// On the network, a service that this process lacks is sought in the others for up to
+// two seconds. One whose reply is gz.msgs.Empty sends none, so the call ends once it is sent.
 //
 // The goroutine that runs the provider's callbacks would wait for itself, so
 // systems use CallAsync.
@@ -81,10 +95,10 @@ func (c *call) start() {
 	defer bus.mu.Unlock()
 	if err := c.admit(); err != nil {
 		c.finishLocked(nil, err)
-		return
+	} else if c.service != nil {
+		c.service.waiting++
+		c.service.node.post(c.name, c.serve)
 	}
-	c.service.waiting++
-	c.service.node.post(c.name, c.serve)
 }
 
 // admit finds the call's service and checks that it can take the call.
@@ -97,7 +111,9 @@ func (c *call) admit() error {
 		return err
 	}
 	s := c.caller.bus.services[name]
-	switch {
+	switch br := c.caller.bus.bridge.Load(); {
+	case s == nil && br != nil && !c.incoming:
+		return c.sendOut(br, name)
 	case s == nil:
 		return ErrNoService
 	case c.request == nil || c.request.ProtoReflect().Type() != s.request,
@@ -128,6 +144,9 @@ func (c *call) serve() {
 	}()
 	c.service.handle(c.request, func(reply proto.Message) { c.finish(reply, nil) })
 	returned = true
+	if c.incoming && typeName(c.replyType) == network.NoReply {
+		c.finish(nil, nil) // Nobody waits, so the handler need not reply.
+	}
 }
 
 func (c *call) withdraw() { c.finishLocked(nil, ErrClosed) }
@@ -146,6 +165,9 @@ func (c *call) finishLocked(reply proto.Message, err error) {
 	c.caller.release(c)
 	if c.service != nil {
 		c.service.node.release(c)
+	}
+	if c.cancel != nil {
+		c.cancel()
 	}
 	if err != nil {
 		err = fmt.Errorf("calling %s: %w", c.name, err)

@@ -43,6 +43,18 @@ func (in *Inbox) Drain() {
 	}
 }
 
+// serve runs callbacks as they come, until done is closed.
+func (in *Inbox) serve(done <-chan struct{}) {
+	for {
+		select {
+		case <-in.ready:
+			in.Drain()
+		case <-done:
+			return
+		}
+	}
+}
+
 func (in *Inbox) take() (delivery, bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()

@@ -24,6 +24,10 @@ type Node struct {
 	closed  atomic.Bool
 	done    chan struct{}
 
+	prefersLocal atomic.Bool
+	// uuid names the node to other processes, from its first call to one. The bus's lock guards it.
+	uuid string
+
 	// held maps each thing that Close must end to its place in the order of making.
 	held  map[holding]uint64
 	taken uint64
@@ -35,16 +39,7 @@ type holding interface{ withdraw() }
 // NewNode returns a node whose callbacks run on a goroutine of its own, until Close.
 func (b *Bus) NewNode() *Node {
 	node := b.NewNodeWithInbox(NewInbox())
-	go func() {
-		for {
-			select {
-			case <-node.inbox.Ready():
-				node.inbox.Drain()
-			case <-node.done:
-				return
-			}
-		}
-	}()
+	go node.inbox.serve(node.done)
 	return node
 }
 
@@ -59,6 +54,10 @@ func (n *Node) Bus() *Bus { return n.bus }
 // OnPanic sets the function that is given a callback's panic, as an error with
 // the stack. It runs where the callback ran. Without one the bus reports the panic.
 func (n *Node) OnPanic(handle func(error)) { n.onPanic.Store(&handle) }
+
+// PreferLocal makes the node's subscriptions ignore other processes on any topic that this
+// one publishes. A window then shows its own server even if another uses the same names.
+func (n *Node) PreferLocal() { n.prefersLocal.Store(true) }
 
 // Close withdraws the node's publishers, subscriptions and services, drops its
 // queued callbacks and fails the calls that wait on it. It does not wait for a

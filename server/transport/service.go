@@ -6,9 +6,11 @@ import (
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/pergola-sim/pergola/server/transport/internal/network"
 )
 
-// ErrServiceTaken is the cause of an error when a service already has a provider.
+// ErrServiceTaken is the cause of an error when a service already has a provider in this process.
 var ErrServiceTaken = errors.New("another node provides it")
 
 type service struct {
@@ -18,6 +20,8 @@ type service struct {
 	handle         func(request proto.Message, reply func(proto.Message))
 	// waiting counts the requests in the node's inbox.
 	waiting int
+	// remote is nil off the network.
+	remote *network.Provision
 }
 
 // Serve provides a service until the node closes. The handler runs as one of the
@@ -49,7 +53,8 @@ func (n *Node) StopServing(serviceName string) {
 	}
 }
 
-// HasService reports whether some node provides the service.
+// HasService reports whether a node of this bus provides the service. For those of
+// other processes too, see [Bus.Providers].
 func (b *Bus) HasService(serviceName string) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -78,11 +83,15 @@ func (b *Bus) provide(s *service) error {
 		return err
 	}
 	b.services[s.name] = s
+	s.share(b.bridge.Load())
+	b.changes.notify()
 	return nil
 }
 
 func (s *service) withdraw() {
 	if s.node.release(s) {
 		delete(s.node.bus.services, s.name)
+		s.unshare()
+		s.node.bus.changes.notify()
 	}
 }

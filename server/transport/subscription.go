@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/transport/internal/network"
 )
 
 // The limits on what may wait for one subscriber or one service.
@@ -28,6 +30,11 @@ type Subscription struct {
 	callback    func(proto.Message)
 	// deliver is s.deliverNext, made once so that publishing does not allocate.
 	deliver func()
+	// remote is nil off the network.
+	remote atomic.Pointer[network.Subscription]
+	// fedLocally says that a publisher in this process has the right type.
+	fedLocally atomic.Bool
+	warned     atomic.Bool
 
 	mu sync.Mutex
 	// backlog holds the messages. The inbox only holds turns, so that the oldest can be dropped.
@@ -44,7 +51,8 @@ type waitingMessage struct {
 }
 
 // Subscribe has callback called with each message of type M that is published
-// on a topic from now on. With proto.Message as M it receives every type.
+// on a topic from now on. With proto.Message as M it receives every type; one that
+// this program lacks comes with the right name, and all its fields unknown.
 //
 // A subscriber that falls 10,000 messages or 256 MiB behind loses the oldest
 // ones. The bus reports the first loss and Dropped counts them all.
@@ -85,6 +93,7 @@ func (s *Subscription) withdraw() {
 	s.mu.Lock()
 	s.closed, s.backlog = true, queue[waitingMessage]{}
 	s.mu.Unlock()
+	s.unshare()
 	s.node.bus.leave(s.node, s, s.topic, func(t *topic) {
 		t.subscribers = slices.DeleteFunc(t.subscribers, func(other *Subscription) bool { return other == s })
 	})

@@ -67,12 +67,14 @@ func parseFor(subscribers []*Subscription, text string) (proto.Message, error) {
 // subscribedTopics returns advice that names the topics on which someone listens.
 func (b *Bus) subscribedTopics() string {
 	var names []string
-	for _, info := range b.Topics() {
-		if info.Subscribers > 0 {
-			names = append(names, info.Name)
+	b.mu.Lock()
+	for name, t := range b.topics {
+		if len(t.subscribers) > 0 {
+			names = append(names, name)
 		}
 	}
-	names = slices.Compact(names)
+	b.mu.Unlock()
+	slices.Sort(names)
 	if len(names) == 0 {
 		return ", or to any other topic"
 	}

@@ -1,19 +1,10 @@
 package transport
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/problem"
 )
-
-// TopicInfo describes the ends of a topic that have one message type.
-type TopicInfo struct {
-	Name string
-	// Type is the message's full name, such as "gz.msgs.Image".
-	Type                    string
-	Publishers, Subscribers int
-}
 
 // topic holds the ends that share a name, in the order in which they came.
 type topic struct {
@@ -22,40 +13,6 @@ type topic struct {
 	subscribers []*Subscription
 	// warned is set once a clash of types has been reported.
 	warned bool
-}
-
-// Topics lists the topics that have a publisher or a subscriber, sorted by name.
-// A topic whose ends differ in type is listed once for each type.
-func (b *Bus) Topics() []TopicInfo {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	var list []TopicInfo
-	for _, t := range b.topics {
-		list = append(list, t.describe()...)
-	}
-	slices.SortFunc(list, func(a, b TopicInfo) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Type, b.Type))
-	})
-	return list
-}
-
-func (t *topic) describe() []TopicInfo {
-	var rows []TopicInfo
-	row := func(messageType string) *TopicInfo {
-		i := slices.IndexFunc(rows, func(info TopicInfo) bool { return info.Type == messageType })
-		if i < 0 {
-			i = len(rows)
-			rows = append(rows, TopicInfo{Name: t.name, Type: messageType})
-		}
-		return &rows[i]
-	}
-	for _, o := range t.publishers {
-		row(typeName(o.messageType)).Publishers++
-	}
-	for _, s := range t.subscribers {
-		row(typeName(s.messageType)).Subscribers++
-	}
-	return rows
 }
 
 // join makes end, a publisher or subscription of node, part of a topic by calling add.
@@ -74,6 +31,8 @@ func (b *Bus) join(node *Node, end holding, name string, add func(*topic)) error
 	}
 	add(t)
 	t.connect()
+	t.share(b.bridge.Load())
+	b.changes.notify()
 	clashes = t.newClashes()
 	return nil
 }
@@ -86,6 +45,7 @@ func (b *Bus) leave(node *Node, end holding, name string, remove func(*topic)) {
 	t := b.topics[name]
 	remove(t)
 	t.connect()
+	b.changes.notify()
 	if len(t.publishers)+len(t.subscribers) == 0 {
 		delete(b.topics, name)
 	}
@@ -101,6 +61,9 @@ func (t *topic) connect() {
 			}
 		}
 		o.setAudience(audience)
+	}
+	for _, s := range t.subscribers {
+		s.fedLocally.Store(slices.ContainsFunc(t.publishers, func(o *outlet) bool { return s.accepts(o.messageType) }))
 	}
 }
 

@@ -2,6 +2,7 @@ package resource_test
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -62,7 +63,7 @@ func TestWorldSearchOrder(t *testing.T) {
 func TestModelSearchOrderIsTheSameForEveryScheme(t *testing.T) {
 	for _, scheme := range []string{"", "model://", "package://", "file://"} {
 		expectOrder(t, func() (string, error) { return finder(searchPaths).Model(scheme+"a.sdf", "robot/worlds/w.sdf") },
-			"first/a.sdf", "second/a.sdf", "a.sdf", "sdf/a.sdf", "robot/worlds/a.sdf", "robot/worlds/models/a.sdf", "robot/models/a.sdf")
+			"first/a.sdf", "second/a.sdf", "sdf/a.sdf", "a.sdf", "robot/worlds/a.sdf", "robot/worlds/models/a.sdf", "robot/models/a.sdf")
 	}
 }
 
@@ -88,6 +89,31 @@ func TestModelFindsItsOwnFilesAndItsNeighbours(t *testing.T) {
 	}
 	if _, err := finder(nil).Model("model://hand", "parts/arm/model.sdf"); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestROSPackageIsFoundFromAFileInsideIt(t *testing.T) {
+	inFolderWith(t, "src/arm_description/meshes/a.stl")
+	if _, err := finder(nil).File("package://arm_description/meshes/a.stl", "src/arm_description/urdf/parts/arm.urdf"); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestNotFoundSuggestsANearNameThatExists(t *testing.T) {
+	inFolderWith(t, "second/red_cart/model.config", "second/red_cart/meshes/Body.stl", "first/red_cars/notes.txt", "yard.sdf")
+	f := finder(searchPaths)
+	failure := func(_ string, err error) string { return fmt.Sprint(err) }
+	for got, want := range map[string]string{
+		failure(f.Model("model://red_car", "")):                `did you mean "model://red_cart"?`,
+		failure(f.File("model://redcart/meshes/body.stl", "")): `did you mean "model://red_cart/meshes/Body.stl"?`,
+		failure(f.World("yrad.sdf")):                           `did you mean "yard.sdf"?`,
+	} {
+		if !strings.HasSuffix(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	if got := failure(f.File("model://red_cart/meshes/wheel.dae", "")); strings.Contains(got, "did you mean") {
+		t.Error(got)
 	}
 }
 

@@ -77,7 +77,7 @@ func newRootCommand(graphics Graphics) *cobra.Command {
 		Use:   "pergola [FILE]",
 		Short: "A robot simulator that opens Gazebo's worlds",
 		Long: "Pergola is a robot simulator that opens the worlds, models and configuration of Gazebo Sim 9.\n" +
-			"FILE is an SDF world or model, or a built-in example. With none, an empty world opens.",
+			"FILE is an SDF world or model, a URDF robot, or a built-in example. With none, an empty world opens.",
 		Example: `  pergola                    open an empty world
   pergola demo               open a built-in example
   pergola robot.sdf          open a world or a model
@@ -93,9 +93,10 @@ func newRootCommand(graphics Graphics) *cobra.Command {
 	root.SetVersionTemplate("Pergola {{.Version}}\n")
 	options.verbosity.addFlag(root)
 	root.AddCommand(newSimCommand(graphics), newCheckCommand(graphics))
+	root.AddCommand(newResourceCommand())
 	return root
 }
 
 func completeWorlds(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return []cobra.Completion{"sdf", "world"}, cobra.ShellCompDirectiveFilterFileExt
+	return []cobra.Completion{"sdf", "world", "urdf"}, cobra.ShellCompDirectiveFilterFileExt
 }

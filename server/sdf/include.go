@@ -38,7 +38,7 @@ func (l *loading) declareInclude(holder *frame, include *xmlfile.Reader) {
 	case content == nil:
 		holder.scope.failed = true
 	case content.Name() == "model":
-		l.includeModel(holder, include, l.newReader(content), file.version)
+		l.includeModel(holder, include, l.newReader(l.customize(include, content, file.version)), file.version)
 	case content.Name() == "light":
 		includeLight(holder, include, l.newReader(content), file.version)
 	case content.Name() != "actor": // the vocabulary has warned of an actor

@@ -90,7 +90,7 @@ var retired = map[string]struct {
 
 // lacking lists, by "parent/name", what acts in Gazebo and not in Pergola.
 var lacking = strings.Fields(`sdf/actor world/actor link/particle_emitter link/projector inertial/fluid_added_mass
-	sky/cubemap_uri include/experimental:params`)
+	sky/cubemap_uri`)
 
 // inert lists, by "parent/name", what acts neither in Pergola nor in Gazebo Sim with its default engine.
 var inert = strings.Fields(`world/road world/state world/population model/gripper model/model_state include/model_state

@@ -66,7 +66,12 @@ func Run(ctx context.Context, options Options) error {
 		s.close()
 		return err
 	}
-	window.Intercept(s.beforeKey, s.guardInput)
+	dozer := startDozer(s.ctx)
+	s.chrome.OnPaint = dozer.rouse
+	window.Intercept(s.beforeKey, func(handleInput func()) {
+		dozer.rouse()
+		s.guardInput(handleInput)
+	})
 	defer context.AfterFunc(ctx, func() {
 		signal.Reset(os.Interrupt, syscall.SIGTERM) // Fyne would swallow a second one, which must end a stuck program.
 		fyne.Do(s.quit)

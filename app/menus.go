@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/pergola-sim/pergola/app/internal/native"
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/assets"
 	"github.com/pergola-sim/pergola/server/problem"
@@ -76,7 +77,10 @@ func (s *shell) chooseWorld() {
 		}
 	}
 	chooser.Resize(s.window.Canvas().Size().SubtractWidthHeight(60, 60).Min(fyne.NewSize(820, 560)))
-	chooser.Show()
+	// Fyne logs an error for each of the usual folders, such as Videos, that the user lacks.
+	if logged, ok := native.Quietly(chooser.Show); !ok {
+		s.Report(problem.Place{}.Errorf("the file dialog failed: %s", logged))
+	}
 }
 
 // worldFolder returns the folder of the world's file, or else the working directory.

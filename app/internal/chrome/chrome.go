@@ -22,6 +22,8 @@ type Chrome struct {
 	Status  *StatusBar
 	// File and Plugins are the buttons of the two menus.
 	File, Plugins *widgets.Button
+	// OnPaint is called whenever the window is about to be painted.
+	OnPaint func()
 
 	canvas      fyne.Canvas
 	bar         *fyne.Container
@@ -46,7 +48,7 @@ func New(window fyne.Window, logo fyne.Resource, fileMenu, pluginMenu func() []*
 
 	tight := layout.NewCustomPaddedVBoxLayout(0)
 	window.SetPadded(false)
-	window.SetContent(widgets.NewTooltipLayer(container.New(sandwich{},
+	window.SetContent(widgets.NewTooltipLayer(container.New(sandwich{c},
 		c.Dock, container.New(tight, top, widget.NewSeparator()), container.New(tight, widget.NewSeparator(), c.Status.content))))
 	return c
 }
@@ -87,9 +89,15 @@ func (c *Chrome) menuButton(picture icon.Icon, label string, items func() []*fyn
 }
 
 // sandwich lays out a middle, a top and a bottom with no gaps between them.
-type sandwich struct{}
+type sandwich struct{ chrome *Chrome }
 
-func (sandwich) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(400, 280) }
+// MinSize is what Fyne asks first as it paints.
+func (s sandwich) MinSize([]fyne.CanvasObject) fyne.Size {
+	if s.chrome.OnPaint != nil {
+		s.chrome.OnPaint()
+	}
+	return fyne.NewSize(400, 280)
+}
 
 func (sandwich) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	middle, top, bottom := objects[0], objects[1], objects[2]

@@ -162,7 +162,7 @@ func (d *display) show() {
 		d.picture.Refresh()
 	}
 	size := s.picture.Rect.Size()
-	d.caption.SetText(fmt.Sprintf("%d × %d  ·  %s  ·  %.0f frames/s", size.X, size.Y, s.format, s.rate))
+	d.caption.SetText(fmt.Sprintf("%d × %d  ·  %s  ·  %.0f fps", size.X, size.Y, s.format, s.rate))
 }
 
 func (d *display) whyEmpty() widgets.Message {

@@ -9,32 +9,23 @@ import (
 )
 
 // BenchmarkFirstFrame times a start, from the command to a world on the screen.
-// The first start in a home folder also compiles the shaders, which Mesa then keeps.
+// Each has a new home folder, so that Mesa has no compiled shaders to reuse.
 func BenchmarkFirstFrame(b *testing.B) {
-	for _, name := range []string{"first start", "later start"} {
-		b.Run(name, func(b *testing.B) {
-			d := newDesktop(b)
-			startAndQuit := func() time.Duration {
-				began := time.Now()
-				d.start("demo")
-				d.waitFor("the world", func(s screen) bool { return s.shows(red, stage) })
-				took := time.Since(began)
-				d.focus()
-				d.press("ctrl+q")
-				d.wantExit(0)
-				return took
-			}
-			startAndQuit()
-			var total time.Duration
-			for b.Loop() {
-				if name == "first start" {
-					d.env = append(d.env, "HOME="+b.TempDir())
-				}
-				total += startAndQuit()
-			}
-			b.ReportMetric(total.Seconds()/float64(b.N), "s/frame")
-		})
+	d := newDesktop(b)
+	_, err := program()
+	d.must(err)
+	var total time.Duration
+	for b.Loop() {
+		d.env = append(d.env, "HOME="+b.TempDir())
+		began := time.Now()
+		d.start("demo")
+		d.waitFor("the world", func(s screen) bool { return s.shows(red, stage) })
+		total += time.Since(began)
+		d.focus()
+		d.press("ctrl+q")
+		d.wantExit(0)
 	}
+	b.ReportMetric(total.Seconds()/float64(b.N), "s/frame")
 }
 
 // BenchmarkLoad measures the share of a core that the whole program takes.

@@ -69,7 +69,7 @@ func (s *shell) chooseWorld() {
 		}
 	}, s.window)
 	chooser.SetTitleText("Open a world")
-	chooser.SetFilter(storage.NewExtensionFileFilter([]string{".sdf", ".world"}))
+	chooser.SetFilter(storage.NewExtensionFileFilter([]string{".sdf", ".world", ".urdf", ".xacro"}))
 	chooser.SetView(dialog.ListView)
 	if folder, err := filepath.Abs(s.worldFolder()); err == nil {
 		if location, err := storage.ListerForURI(storage.NewFileURI(folder)); err == nil {

@@ -27,7 +27,7 @@ func (d *desktop) screen() screen {
 
 // keepScreen saves the screen where it outlasts the test.
 func (d *desktop) keepScreen() string {
-	file, err := os.CreateTemp("", "pergola-screen-*.png") //nolint:usetesting // The test's own folder is about to go.
+	file, err := os.CreateTemp("", "pergola-screen-*.png")
 	d.must(err)
 	defer file.Close()
 	d.must(png.Encode(file, d.screen()))

@@ -97,6 +97,44 @@ func TestJointThatClosesALoopCanDriveIt(t *testing.T) {
 	w.near("sine of the crank's angle", math.Sin(w.angle(shaft)), (0.6*0.6+0.3*0.3-0.5*0.5)/(2*0.6*0.3), 1e-6)
 }
 
+// The coupling rod of a locomotive passes through dead centre twice a turn. The
+// third crank, off the line of the others, must carry it on the right way.
+func TestCoupledCranksPassDeadCentre(t *testing.T) {
+	w := inAir(t, awake)
+	rod := w.add(box(2, 0.1, 0.1), 3, at(1, 0, 0.3), shapeless)
+	var axles []*physics.Joint
+	for _, hub := range []vec3{{}, v(2, 0, 0), v(1, 0, 0.5)} {
+		wheel := w.add(cylinder(0.4, 0.1), 5, lying(at(hub.X, 0, hub.Z)), shapeless)
+		axles = append(axles, w.join(sdf.Revolute, nil, wheel, hub, alongY))
+		w.join(sdf.Revolute, wheel, rod, hub.Add(v(0, 0, 0.3)), alongY)
+	}
+	w.drive(axles[0], physics.Velocity, 5)
+	w.run(0.01)
+	w.watch(10, func() { w.near("speed of the far axle", w.rate(axles[1]), 5, 0.01) })
+	w.near("its angle", w.angle(axles[1]), w.angle(axles[0]), 1e-4)
+}
+
+func TestHexapodPlatformRisesOnItsLegs(t *testing.T) {
+	w := inAir(t, awake)
+	platform := w.add(cylinder(0.5, 0.05), 20, at(0, 0, 1), shapeless)
+	onCircle := func(radius, angle, z float64) vec3 { return v(radius*math.Cos(angle), radius*math.Sin(angle), z) }
+	var length float64
+	for i := range 6 {
+		angle, side := float64(i/2)*120*degree, float64(2*(i%2)-1)
+		foot, head := onCircle(0.8, angle+10*side*degree, 0), onCircle(0.5, angle+50*side*degree, 1)
+		along := head.Sub(foot)
+		length = along.Length()
+		barrel, piston := w.add(cube(0.2), 1, at(foot.X, foot.Y, 0.1), shapeless), w.add(cube(0.2), 1, at(head.X, head.Y, 0.9), shapeless)
+		w.join(sdf.Universal, nil, barrel, foot, along.Cross(alongZ).Normalized(), func(j *physics.Joint) {
+			j.Axes[1].Direction = along.Cross(j.Axes[0].Direction).Normalized()
+		})
+		w.drive(w.join(sdf.Prismatic, barrel, piston, foot, along.Normalized(), effort(5000)), physics.Velocity, 0.1)
+		w.join(sdf.Ball, piston, platform, head, alongZ)
+	}
+	w.run(2)
+	w.nearVec("platform", w.position(platform), v(0, 0, math.Sqrt((length+0.2)*(length+0.2)-(length*length-1))), 1e-5)
+}
+
 func mimics(leader id, m sdf.Mimic) func(*physics.Joint) {
 	return func(j *physics.Joint) { j.Leaders[0], j.Axes[0].Mimic = leader, m }
 }
@@ -173,6 +211,22 @@ func TestAttachingKeepsMomentumAndDetachingKeepsVelocity(t *testing.T) {
 	w.RemoveJoint(weld.ID)
 	w.run(1)
 	w.nearVec("velocity after detaching", w.velocity(second), velocity, 1e-12)
+}
+
+func TestWeldedPairTumblesAsOneBodyDoes(t *testing.T) {
+	w := inSpace(t, awake)
+	spin := v(3, 8, 5)
+	whole := w.add(box(0.1, 0.4, 0.8), 2, at(0, 0, 0), moving(vec3{}, spin), shapeless)
+	var halves [2]*physics.Body
+	for i, z := range []float64{-0.2, 0.2} {
+		halves[i] = w.add(box(0.1, 0.4, 0.4), 1, at(0, 0, z), moving(spin.Cross(v(0, 0, z)), spin), shapeless)
+	}
+	w.join(sdf.Fixed, halves[0], halves[1], vec3{}, alongZ)
+	start := w.totals().kinetic
+	w.run(2)
+	w.nearVec("spin", w.spin(halves[0]), w.spin(whole), 0.05)
+	w.run(20)
+	w.near("energy", w.totals().kinetic/start, 1, 1e-7)
 }
 
 func TestRemovingALinkFreesTheRest(t *testing.T) {

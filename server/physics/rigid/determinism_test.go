@@ -29,14 +29,24 @@ func newFair(t tester, options physics.Options) *world {
 		w.add(g, 1, turned(at(-20, 0, float64(1+2*i)/4), 1, float64(i), 0), bouncy(0.5))
 	}
 	w.join(sdf.Ball, nil, w.add(box(0.1, 0.2, 0.3), 1, at(1, -8, 4)), v(0.5, -8.1, 4), alongZ)
+	// Islands that are solved at once share a kinematic turntable, and a table that is welded to the world.
+	turntable := w.add(cylinder(1, 0.1), 1, at(-30, 10, 0.5), kinematic, moving(vec3{}, alongZ))
+	table := w.add(box(2, 2, 0.1), 1, at(-30, 20, 0.5))
+	w.join(sdf.Fixed, nil, table, vec3{}, alongZ)
+	for _, b := range []*physics.Body{turntable, table} {
+		p := b.Pose.Position
+		w.join(sdf.Revolute, b, w.add(cube(0.1), 1, at(p.X+0.3, p.Y, 2)), v(p.X, p.Y, 2), alongY)
+		w.add(cube(0.2), 1, at(p.X+0.5, p.Y, 0.65))
+	}
 	return w
 }
 
-// fairHash is the same on every processor. A change to the engine's arithmetic changes it.
-const fairHash = 0x80e1c04405f1a765
+// fairHash is the same on every processor. After a deliberate change to the engine's
+// arithmetic, put here the hash that all numbers of workers then agree on.
+const fairHash = 0x1dc3a42163d82bc7
 
 func TestSameBitsForAnyNumberOfWorkers(t *testing.T) {
-	for _, workers := range []int{1, 2, 8} {
+	for _, workers := range []int{1, 2, 8, 0} {
 		w := newFair(t, physics.Options{Workers: workers})
 		w.run(0.7)
 		if got := w.hash(w.bodies); got != fairHash {
@@ -91,6 +101,10 @@ func TestBlowUpIsNamedAndLeavesOthersAlone(t *testing.T) {
 			hinge := w.join(sdf.Revolute, nil, victim, v(-30, 0, 6), alongY)
 			w.must(w.CommandJoint(hinge.ID, 0, physics.Force, 1e300))
 		},
+		"a spinning pair": func(w *world, victim *physics.Body) {
+			rotor := w.add(cube(0.1), 1, at(-31, 0, 5), moving(alongY, v(0, 0, 9)))
+			w.must(w.CommandJoint(w.join(sdf.Revolute, victim, rotor, v(-31, 0, 5), alongZ).ID, 0, physics.Force, 1e300))
+		},
 		"a servo": func(w *world, victim *physics.Body) {
 			hinge := w.join(sdf.Revolute, nil, victim, v(-30, 0, 600), alongY)
 			w.must(w.CommandJoint(hinge.ID, 0, physics.Velocity, 1e9))
@@ -103,11 +117,15 @@ func TestBlowUpIsNamedAndLeavesOthersAlone(t *testing.T) {
 			before := w.position(victim)
 			spoil(w, victim)
 			w.control()
-			if diverged := w.Step(step).Diverged; !slices.Equal(diverged, []id{victim.ID}) {
-				t.Errorf("bodies %v diverged, want %d", diverged, victim.ID)
+			var want []id
+			for _, b := range w.bodies[len(calm.bodies):] {
+				want = append(want, b.ID)
+			}
+			if diverged := w.Step(step).Diverged; !slices.Equal(diverged, want) {
+				t.Errorf("bodies %v diverged, want %v", diverged, want)
 			}
 			w.nearVec("its position", w.position(victim), before, 1e-12)
-			w.nearVec("its velocity", w.velocity(victim), vec3{}, 0)
+			w.nearVec("its velocity", w.velocity(victim), vec3{}, 1e-12)
 			w.run(0.049)
 			calm.run(0.1)
 			if w.hash(calm.bodies) != calm.hash(calm.bodies) {

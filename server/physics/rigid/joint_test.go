@@ -315,3 +315,12 @@ func TestKinematicBaseSwingsAGovernor(t *testing.T) {
 	w.nearVec("collar", w.position(collar), v(math.Cos(6*rate), math.Sin(6*rate), 0).Scale(0.5), 1e-9)
 	w.near("slope of the arm", math.Tan(w.angle(hinge)), rate*rate*(0.5+math.Sin(w.angle(hinge)))/gravity, 1e-4)
 }
+
+func TestMasslessTurntableCarriesAHeavyCrate(t *testing.T) {
+	w := inAir(t, awake)
+	table := w.add(cylinder(1, 0.1), 1, at(0, 0, -0.05), func(b *physics.Body) { b.Inertial.Mass = 0 })
+	w.drive(w.join(sdf.Revolute, nil, table, vec3{}, alongZ), physics.Velocity, 0.1)
+	crate := w.add(cube(0.4), 100, at(0.5, 0, 0.2))
+	w.run(2)
+	w.nearVec("crate", w.position(crate), v(0.5*math.Cos(0.2), 0.5*math.Sin(0.2), 0.2), 1e-3)
+}

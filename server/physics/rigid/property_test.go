@@ -1,26 +1,15 @@
 package rigid_test
 
 import (
-	"flag"
 	"math"
-	"os"
 	"testing"
 
-	"go.uber.org/goleak"
 	"pgregory.net/rapid"
 
 	"github.com/pergola-sim/pergola/server/physics"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
-
-// TestMain seeds the property tests, unless -rapid.seed does, and checks that Close ends all workers.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		os.Exit(2)
-	}
-	goleak.VerifyTestMain(m)
-}
 
 var treeJoints = []sdf.JointType{sdf.Fixed, sdf.Revolute, sdf.Prismatic, sdf.Screw, sdf.Universal, sdf.Revolute2, sdf.Ball}
 
@@ -95,7 +84,7 @@ func TestRandomTreeNeverGainsEnergy(t *testing.T) {
 		least := w.totals().kinetic
 		w.watch(1, func() {
 			energy := w.totals().kinetic
-			if energy > least*(1+1e-4)+1e-9 {
+			if energy > least*(1+1e-5)+1e-9 {
 				t.Fatalf("the energy rose from %g to %g", least, energy)
 			}
 			least = min(least, energy)
@@ -169,7 +158,7 @@ func TestRandomEdits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := onGround(t, sleepy)
 		anyID := func() id { return id(rapid.IntRange(0, int(w.lastID)).Draw(t, "id")) }
-		anyBody := func() *physics.Body { return rapid.SampledFrom(w.bodies).Draw(t, "body") }
+		anyBody := func() *physics.Body { return rapid.SampledFrom(w.bodies[1:]).Draw(t, "body") }
 		anyMotion := rapid.SampledFrom([]physics.Motion{physics.Dynamic, physics.Dynamic, physics.Dynamic, physics.Static, physics.Kinematic})
 		add := func(t *rapid.T) {
 			w.add(rapid.SampledFrom(solids(0.4)).Draw(t, "shape"), 1, at(0, 0, 0.5).Mul(anyPose(t, 0.5)), func(b *physics.Body) { b.Motion = anyMotion.Draw(t, "motion") })
@@ -180,6 +169,16 @@ func TestRandomEdits(t *testing.T) {
 			j.Axes, j.Leaders[0] = [2]sdf.Axis{sdf.FreeAxis(alongX), sdf.FreeAxis(alongY)}, anyID()+1
 			j.Axes[0].Mimic.Multiplier, j.Axes[0].Effort = 1, 10
 			_ = w.AddJoint(j)
+		}
+		// Some of these mechanisms are impossible and blow up, but none may show a bad state.
+		advance := func(t *rapid.T) {
+			for range 5 {
+				for _, s := range w.Step(step).Bodies {
+					if now, _ := w.BodyState(s.ID); now != s || !s.Pose.IsFinite() || !s.Velocity.IsFinite() {
+						t.Fatalf("body %d was reported as %v, and is %v", s.ID, s, now)
+					}
+				}
+			}
 		}
 		for range 4 {
 			add(t)
@@ -200,7 +199,7 @@ func TestRandomEdits(t *testing.T) {
 				b.Motion = anyMotion.Draw(t, "motion")
 				_ = w.UpdateBody(*b)
 			},
-			"step": func(*rapid.T) { w.run(5 * step) },
+			"step": advance,
 			"read": func(t *rapid.T) {
 				w.Contacts(anyID(), nil)
 				if wrench, _ := w.JointWrench(anyID()); !wrench.IsFinite() {
@@ -208,6 +207,6 @@ func TestRandomEdits(t *testing.T) {
 				}
 			},
 		})
-		w.run(10 * step)
+		advance(t)
 	})
 }

@@ -4,7 +4,6 @@
 package rigid
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,14 +24,17 @@ func New(options physics.Options) (physics.Engine, error) {
 	if options.Workers < 0 {
 		return nil, fmt.Errorf("the number of workers is %d, but cannot be negative", options.Workers)
 	}
-	workers := min(cmp.Or(options.Workers, runtime.GOMAXPROCS(0)), maxWorkers)
+	workers, newCrew := min(options.Workers, maxWorkers), crew.New
+	if workers == 0 {
+		workers, newCrew = min(runtime.GOMAXPROCS(0), maxWorkers), crew.NewThrifty
+	}
 	e := &engine{
 		noSleep:   options.NoSleep,
 		bodies:    map[physics.ID]*body{},
 		shapes:    map[physics.ID]*shape{},
 		joints:    map[physics.ID]*joint{},
 		followers: map[physics.ID][]*joint{},
-		crew:      crew.New(workers),
+		crew:      newCrew(workers),
 		workers:   make([]worker, workers),
 	}
 	e.world.Motion, e.world.Pose = physics.Static, spatial.Identity()

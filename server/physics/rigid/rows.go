@@ -39,7 +39,7 @@ type rowWriter struct {
 func (c *contact) addRows(p *solver.Problem, h float64, soft *softness) {
 	r := rowWriter{problem: p, a: &c.a.body.Body, b: &c.b.body.Body, h: h, soft: soft, excused: c.excused}
 	r.restitution = c.a.Surface.Restitution * c.b.Surface.Restitution
-	r.leastMobility = float64(leastMobility * (r.a.Mobility() + r.b.Mobility()))
+	r.leastMobility = leastMobility / (r.a.MovingMass() + r.b.MovingMass())
 	c.hasRows, c.twistRow = true, noRow
 	pushes, bearing := 0, 0
 	for i := range c.points[:c.count] {

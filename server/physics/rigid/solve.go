@@ -53,7 +53,6 @@ func (e *engine) applyForces(p *solver.Problem, units []*unit) {
 	for _, u := range units {
 		if !u.mechanism.Begin(p, dof, e.h, e.gravity) {
 			u.diverged = true
-			u.mechanism.Stop()
 		}
 		dof += u.dofs
 	}

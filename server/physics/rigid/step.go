@@ -27,6 +27,7 @@ func (e *engine) Step(h float64) *physics.Result {
 	e.advanceCarriers()
 	e.crew.Run(e.solveTask, len(e.islands.list), e.islands.batch())
 	e.reportIslands()
+	e.crew.EndRound()
 	return r
 }
 

@@ -16,7 +16,7 @@ const (
 	restMargin = 0.5e-3
 	// largestMargin, in metres, keeps a runaway body from pairing with the whole world.
 	largestMargin = 2
-	// leastMobility, as a part of 1/mass, is that of a point that its joints hold still.
+	// leastMobility, over the mass of both sides, is that of a point that joints hold still.
 	// No push could move it, and the friction of trying would jam the mechanism.
 	leastMobility = 1e-6
 	// levelTilt, in radians, is the slope below which the first friction axis is X.

@@ -90,10 +90,10 @@ func (e *engine) regroup() {
 	if len(e.loose) == 0 {
 		return
 	}
-	// Carriers come first, since trees take their velocity. Making a unit may loosen more bodies.
+	// Carriers come first, since trees take their velocity.
 	for _, motion := range [...]physics.Motion{physics.Kinematic, physics.Dynamic} {
-		for i := 0; i < len(e.loose); i++ {
-			if b := e.loose[i]; b.Motion == motion && b.unit == nil && !b.removed {
+		for _, b := range e.loose {
+			if b.Motion == motion && b.unit == nil && !b.removed {
 				e.makeUnit(b)
 			}
 		}
@@ -114,13 +114,7 @@ func (e *engine) makeUnit(first *body) {
 	u.bodies, u.joints = e.component(first)
 	bodies := make([]*tree.Body, len(u.bodies))
 	for i, b := range u.bodies {
-		if b.unit != nil {
-			e.loosen(b)
-		}
-		bodies[i], u.noSleep = &b.Body, u.noSleep || b.noSleep
-	}
-	for _, b := range u.bodies {
-		b.unit = u
+		bodies[i], b.unit, u.noSleep = &b.Body, u, u.noSleep || b.noSleep
 	}
 	switch {
 	case first.Motion == physics.Kinematic:

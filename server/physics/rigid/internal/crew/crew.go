@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // patience is how often an idle helper looks for the next loop before it parks.
@@ -22,6 +23,12 @@ type Crew struct {
 	bell    chan struct{}
 	helpers sync.WaitGroup
 
+	// gauge is nil in a crew that always shares.
+	gauge *gauge
+	// shareable says that the round has had a loop worth sharing, and began when it did.
+	shareable bool
+	began     time.Time
+
 	task         Task
 	items, batch int
 	// unclaimed counts the batches that nobody has taken. It is set last, so
@@ -33,10 +40,36 @@ type Crew struct {
 // New returns a crew of size workers, the caller included. Helpers start when first needed.
 func New(size int) *Crew { return &Crew{size: size, bell: make(chan struct{}, size)} }
 
+// NewThrifty is like New, for a crew that works alone while that is as fast. It
+// compares rounds, which the caller marks with EndRound.
+func NewThrifty(size int) *Crew {
+	c := New(size)
+	c.gauge = new(gauge)
+	return c
+}
+
+// EndRound ends a run of loops, and of the work between them, that is much like the last.
+func (c *Crew) EndRound() {
+	if c.shareable {
+		c.shareable = false
+		c.gauge.record(time.Since(c.began))
+	}
+}
+
+func (c *Crew) shares() bool {
+	if c.gauge == nil {
+		return true
+	}
+	if !c.shareable {
+		c.shareable, c.began = true, time.Now()
+	}
+	return c.gauge.shares()
+}
+
 // Run calls task for all items, in batches, and returns when they are done. A panic
 // in any worker becomes a panic of the caller.
 func (c *Crew) Run(task Task, items, batch int) {
-	if c.size == 1 || items <= batch {
+	if c.size == 1 || items <= batch || !c.shares() {
 		task(0, 0, items)
 		return
 	}

@@ -16,8 +16,8 @@ const Limit = 1e10
 type Mechanism interface {
 	// Dofs returns the number of degrees of freedom.
 	Dofs() int
-	// Begin starts a step. It writes the effect of forces to p.Y, from dof on, and
-	// reports false, with no effect written, if that has blown up.
+	// Begin starts a step. It writes the effect of forces to p.Y, from dof on. If
+	// that blows up, it drops the forces, stops the bodies and reports false.
 	Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool
 	// AddRows adds the constraints of the joints.
 	AddRows(p *solver.Problem, h float64)
@@ -37,7 +37,7 @@ type State struct {
 }
 
 // VelocityAt returns the velocity of the point of the body that is at a place in the world.
-func (s *State) VelocityAt(point vec3) vec3 {
+func (s *State) VelocityAt(point spatial.Vec3) spatial.Vec3 {
 	return s.Velocity.Linear.Add(s.Velocity.Angular.Cross(point.Sub(s.Pose.Position)))
 }
 

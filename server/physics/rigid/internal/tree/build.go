@@ -57,23 +57,24 @@ func (b *builder) span(joints []*Joint) {
 			b.edges[j.Child] = append(b.edges[j.Child], j)
 		default:
 			b.closers[j] = true
-			near, _ := j.sides()
+			near := j.upstream()
 			b.edges[near] = append(b.edges[near], j)
 		}
 	}
 }
 
-// sides returns a joint's parent and child, unless only the parent is dynamic.
-func (j *Joint) sides() (near, far *Body) {
+// upstream returns the end of a joint that a tree reaches first if it has the choice:
+// the parent, unless the child is an anchor.
+func (j *Joint) upstream() *Body {
 	if isDynamic(j.Child) {
-		return j.Parent, j.Child
+		return j.Parent
 	}
-	return j.Child, j.Parent
+	return j.Child
 }
 
 func (b *builder) growFromAnchors(joints []*Joint) {
 	for _, j := range joints {
-		if anchor, _ := j.sides(); j.Type != sdf.Gearbox && !isDynamic(anchor) && b.anchors[anchor] == nil {
+		if anchor := j.upstream(); j.Type != sdf.Gearbox && !isDynamic(anchor) && b.anchors[anchor] == nil {
 			b.anchors[anchor] = b.addNode(node{base: anchor}, 0)
 			b.grow(anchor, b.anchors[anchor], nil)
 		}

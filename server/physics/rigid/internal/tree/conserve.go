@@ -13,6 +13,11 @@ const (
 	driftGain = 8
 	// No tree's speeds are scaled by more than this part in a step.
 	largestRescale = 0.5
+	// An error of up to this part of the energy is left for the next step to correct,
+	// and a larger one is written off.
+	carriedEnergy = 1e-6
+	// negligibleEnergy is the part of the energy that rounding may account for.
+	negligibleEnergy = 1e-13
 )
 
 // ledger holds the kinetic energy and the momentum that a tree should have, from the
@@ -24,6 +29,7 @@ type ledger struct {
 	energy   float64
 	momentum vector // the angular part is about the centre of mass
 	centre   vec3   // from the tree's origin
+	spin     vec3   // at which a rigid body of its shape would have the momentum
 }
 
 func (l *ledger) choose(nodes []node) {
@@ -51,13 +57,19 @@ func (t *Tree) conserve(h float64) {
 	energy, driven := t.measure()
 	switch l := &t.ledger; {
 	case l.floating:
-		energy = t.conserveFloating(energy, h)
+		if energy = t.conserveFloating(energy, h); !t.touched && t.realign(energy-l.energy, h) {
+			t.place(false)
+			energy, _ = t.measure()
+			energy = t.conserveFloating(energy, h)
+		}
 	case !driven && energy > 0:
 		scale := rescale(l.energy, energy, largestRescale)
 		t.blend(scale, &vector{})
 		energy = float64(energy * scale * scale)
 	}
-	t.ledger.energy = energy
+	if l := &t.ledger; !(math.Abs(energy-l.energy) <= carriedEnergy*energy) {
+		l.energy = energy
+	}
 }
 
 // measure sets the nodes' momenta. It returns the kinetic energy, and whether a
@@ -101,6 +113,7 @@ func (t *Tree) conserveFloating(energy, h float64) float64 {
 	central.set(&whole.rotational)
 	rigid, wanted := rigidTwist(&momentum, whole.mass, l.centre, &central), rigidTwist(&due, whole.mass, l.centre, &central)
 	internal, wantedRigid := energy-float64(0.5*rigid.dot(&momentum)), float64(0.5*wanted.dot(&due))
+	l.spin = wanted.angular
 	scale := 1.0
 	if internal > 0 {
 		scale = rescale(l.energy-wantedRigid, internal, min(driftGain*h*h*fastest, largestRescale))
@@ -109,6 +122,24 @@ func (t *Tree) conserveFloating(energy, h float64) float64 {
 	t.blend(scale, &wanted)
 	t.measure()
 	return wantedRigid + float64(internal*scale*scale)
+}
+
+// realign turns a flying tree by a hair against its angular momentum, to shed the
+// excess energy that its joints could not. It reports whether it did.
+func (t *Tree) realign(excess, h float64) bool {
+	l, base := &t.ledger, t.nodes[0].base
+	// A small turn a changes the energy by a·slope.
+	slope := l.spin.Cross(l.momentum.angular)
+	steepness := slope.Length()
+	if math.Abs(excess) <= negligibleEnergy*l.energy || steepness == 0 {
+		return false
+	}
+	most := min(driftGain*h*h*l.spin.Dot(l.spin), largestRescale)
+	by, centre := turn(slope.Scale(clamp(-excess/steepness, -most, most)/steepness)), t.origin.Add(l.centre)
+	base.Pose.Position = centre.Add(by.Rotate(base.Pose.Position.Sub(centre)))
+	base.Pose.Rotation = renormalized(by.Mul(base.Pose.Rotation))
+	base.orient()
+	return true
 }
 
 // rigidTwist returns the twist at which a rigid body has a momentum.

@@ -47,6 +47,7 @@ func (l *Lone) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 		angular = angular.Add(m.angular.apply(m.inertia.apply(change)))
 	}
 	if !(linear.Dot(linear)+angular.Dot(angular) < Limit*Limit*m.mass) {
+		l.Stop()
 		return false
 	}
 	accumulate(p.Y[dof:], linear)

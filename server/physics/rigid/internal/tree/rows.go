@@ -47,14 +47,13 @@ func AddRow(p *solver.Problem, a, b *Body, point, force, torque vec3) *solver.Ro
 	return row
 }
 
-// Mobility returns a scale for the mobility of a force on the body: the inverse of
-// the mass of its mechanism, or zero if impulses do not move it.
-func (b *Body) Mobility() float64 {
+// MovingMass returns the mass of the body's mechanism, or zero if impulses do not move the body.
+func (b *Body) MovingMass() float64 {
 	switch {
 	case b.lone != nil:
-		return 1 / b.mass.mass
+		return b.mass.mass
 	case b.node != nil && !b.node.isAnchor():
-		return 1 / b.node.tree.mass
+		return b.node.tree.mass
 	}
 	return 0
 }
@@ -67,6 +66,7 @@ func (b *Body) span(p *solver.Problem, point, force, torque vec3) solver.Span {
 		return solver.Span{}
 	}
 	t := b.node.tree
+	t.touched = true
 	span, j := p.NewSpan(t.dof, b.node.end)
 	b.node.whiten(j, force, point.Sub(t.origin).Cross(force).Add(torque))
 	return span

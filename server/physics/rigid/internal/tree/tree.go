@@ -24,8 +24,9 @@ type Tree struct {
 	origin vec3
 	ledger ledger
 
-	dof  int       // where the tree starts in the solver's Y
-	rows []keptRow // the rows of this step that carry an impulse to the next
+	dof     int       // where the tree starts in the solver's Y
+	touched bool      // whether anything outside it presses on it in this step
+	rows    []keptRow // the rows of this step that carry an impulse to the next
 }
 
 // node is a frame that moves rigidly, with all that is welded to it. A base node is
@@ -93,7 +94,7 @@ func (t *Tree) Dofs() int { return t.dofs }
 
 // Begin implements [Mechanism].
 func (t *Tree) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
-	t.dof = dof
+	t.dof, t.touched = dof, false
 	for _, j := range t.joints {
 		j.remember()
 	}
@@ -108,6 +109,7 @@ func (t *Tree) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 	}
 	if !(energy < Limit*Limit*t.mass) {
 		clear(y)
+		t.restore()
 		return false
 	}
 	return true
@@ -193,12 +195,17 @@ func (t *Tree) startHere() {
 	}
 }
 
+// restore puts the tree, at rest, where the step began, and forgets what acted on it.
 func (t *Tree) restore() {
 	for i := range t.links {
 		if b := t.links[i].body; !b.IsFixed() {
 			b.State = b.Start
 			b.orient()
 		}
+		t.links[i].body.spent = spatial.Wrench{}
+	}
+	for i := range t.nodes {
+		t.nodes[i].bias = vector{}
 	}
 	for _, j := range t.joints {
 		j.restore()

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-//go:embed icon.png config worlds
+//go:embed icon.png config worlds models
 var files embed.FS
 
 const worldExtension = ".sdf"
@@ -37,6 +37,10 @@ func World(name string) ([]byte, bool) {
 	content := read("worlds/" + strings.TrimSuffix(name, worldExtension) + worldExtension)
 	return content, content != nil
 }
+
+// StandIn returns the SDF of a simple model or light, such as "ground_plane",
+// that takes the place of one on Fuel.
+func StandIn(name string) []byte { return read("models/" + name + ".sdf") }
 
 func read(name string) []byte {
 	content, _ := files.ReadFile(name) // a file that is not built in reads as nil

@@ -3,6 +3,7 @@ package server
 import (
 	"time"
 
+	"github.com/pergola-sim/pergola/server/fuel"
 	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/system"
@@ -37,6 +38,11 @@ type Config struct {
 	Workers int
 	// HeadlessRendering makes sensors render without any window, even a hidden one.
 	HeadlessRendering bool
+
+	// Download lets the server fetch from Fuel what the cache lacks, unless PERGOLA_OFFLINE is set.
+	Download bool
+	// Progress follows the downloads. It is called from any goroutine, one call at a time.
+	Progress func(fuel.Progress)
 
 	// Getenv reads HOME and the GZ_ variables. The default is [os.Getenv].
 	Getenv func(name string) string

@@ -4,6 +4,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -18,7 +19,6 @@ import (
 	"github.com/pergola-sim/pergola/server/internal/serverconfig"
 	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/problem"
-	"github.com/pergola-sim/pergola/server/resource"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/state"
 	"github.com/pergola-sim/pergola/server/system"
@@ -34,6 +34,8 @@ type Server struct {
 	reporter *reporter
 	paths    resourcePaths
 	world    *sdf.World
+	// stopDownloads fails those under way and all later ones.
+	stopDownloads context.CancelFunc
 
 	entities    ecs.Store
 	worldEntity ecs.Entity
@@ -58,7 +60,11 @@ type Server struct {
 
 // New loads a world and configures its systems. If the world is refused, the
 // error is a [problem.List] that says why.
-func New(config Config) (*Server, error) {
+func New(config Config) (*Server, error) { return Load(context.Background(), config) }
+
+// Load is like [New], but gives up its downloads and returns ctx's error if ctx
+// ends. Once it has returned, ctx has no hold on the server.
+func Load(ctx context.Context, config Config) (*Server, error) {
 	if config.Getenv == nil {
 		config.Getenv = os.Getenv
 	}
@@ -72,10 +78,12 @@ func New(config Config) (*Server, error) {
 	}
 	s.paths.environment = config.Getenv
 	s.bus.OnProblem(s.reporter.report)
-	loader := sdf.Loader{Finder: resource.NewFinder(s.paths.getenv), Meshes: cmp.Or(config.Meshes, &mesh.Manager{})}
+	loader := sdf.Loader{Finder: s.newFinder(), Meshes: cmp.Or(config.Meshes, &mesh.Manager{})}
+	defer context.AfterFunc(ctx, s.stopDownloads)()
 	var err error
-	if s.world, err = loadWorld(config, loader, s.reporter.report); err != nil {
-		return nil, err
+	if s.world, err = loadWorld(config, loader, s.reporter.report); err != nil || ctx.Err() != nil {
+		s.stopDownloads()
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	s.worldEntity = component.CreateWorld(&s.entities, s.world)
 	s.pristine = s.View().Snapshot()
@@ -137,6 +145,7 @@ func (s *Server) connect(loader sdf.Loader) (err error) {
 
 // Close stops every system and withdraws the server's topics and services.
 func (s *Server) Close() {
+	s.stopDownloads()
 	s.systems.Remove(func(*roster.Member) bool { return true })
 	s.messageNode.Close()
 	s.commandNode.Close()

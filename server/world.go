@@ -1,13 +1,16 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/pergola-sim/pergola/assets"
+	"github.com/pergola-sim/pergola/server/fuel"
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/resource"
 	"github.com/pergola-sim/pergola/server/sdf"
 )
 
@@ -15,6 +18,16 @@ const (
 	emptyWorld       = "empty"
 	defaultWorldName = "default"
 )
+
+// newFinder returns a finder whose downloads last until stopDownloads.
+func (s *Server) newFinder() *resource.Finder {
+	var lifetime context.Context
+	lifetime, s.stopDownloads = context.WithCancel(context.Background())
+	client := fuel.NewClient(fuel.Options{
+		Download: s.config.Download, Getenv: s.config.Getenv, Progress: s.config.Progress, Report: s.reporter.report,
+	})
+	return resource.NewFinder(s.paths.getenv).WithFuel(lifetime, client)
+}
 
 // loadWorld reads what a config names. It returns the errors and reports the rest.
 func loadWorld(config Config, loader sdf.Loader, report problem.Reporter) (*sdf.World, error) {

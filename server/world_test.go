@@ -46,8 +46,8 @@ func TestExamplesLoadWithNoErrors(t *testing.T) {
 	for _, name := range assets.Worlds() {
 		f := servertest.Start(t, server.Config{File: name})
 		for _, p := range f.Problems() {
-			// This package has no renderer to offer.
-			if !strings.Contains(p.Error(), "camera") && !strings.Contains(p.Error(), "render") {
+			// This package has no renderer to offer, and downloads nothing.
+			if !strings.Contains(p.Error(), "camera") && !strings.Contains(p.Error(), "render") && !strings.Contains(p.Message, "stand-in") {
 				t.Errorf("%s: %v", name, p)
 			}
 		}

@@ -1,5 +1,5 @@
 // Package resource finds the files that worlds and models name, by Gazebo's
-// search paths and in its Fuel cache. It never downloads.
+// search paths and on Fuel. It downloads only after [Finder.WithFuel].
 package resource
 
 import (
@@ -13,11 +13,14 @@ const resourcePath = "GZ_SIM_RESOURCE_PATH"
 // Finder turns names and URIs into paths. Goroutines may share it.
 type Finder struct {
 	getenv func(string) string
+	remote remote
 }
 
 // NewFinder returns a finder that takes its search paths from getenv, such as
 // [os.Getenv].
-func NewFinder(getenv func(string) string) *Finder { return &Finder{getenv: getenv} }
+func NewFinder(getenv func(string) string) *Finder {
+	return &Finder{getenv: getenv, remote: newRemote(getenv)}
+}
 
 // World finds the file that a user asks to open: as given, then under
 // GZ_SIM_RESOURCE_PATH. A Fuel URL is sought in the cache.
@@ -37,8 +40,17 @@ func (f *Finder) World(name string) (string, error) {
 
 // Model finds the target of an <include> in the file from: an SDF file, or a
 // folder with a [Manifest]. It tries GZ_SIM_RESOURCE_PATH, the working directory,
-// SDF_PATH, and then the folders near that file.
+// SDF_PATH, and then the folders near that file. A few well-known models that
+// cannot be had give the path of a [Finder.StandIn].
 func (f *Finder) Model(uri, from string) (string, error) {
+	path, err := f.model(uri, from)
+	if err != nil {
+		return f.orStandIn(uri, err)
+	}
+	return path, nil
+}
+
+func (f *Finder) model(uri, from string) (string, error) {
 	if isURL(uri) {
 		return f.cached(uri)
 	}

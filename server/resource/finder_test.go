@@ -152,7 +152,7 @@ func TestFuelURLsAreSoughtInTheCache(t *testing.T) {
 		}
 	}
 	for path, message := range map[string]string{
-		"1.0/acme/models/red cone/11": "does not download",
+		"1.0/acme/models/red cone/11": "downloads are off",
 		"1.0/acme/models/absent":      "GZ_FUEL_CACHE_PATH",
 		"1.0/acme":                    "has the form",
 		"1.0/acme/models/red cone/2/files/../../../../../../secret": "has the form",

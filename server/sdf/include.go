@@ -70,6 +70,7 @@ func (l *loading) openInclude(include *xmlfile.Reader) *source {
 		include.Report(place.Errorf("<include> is nested more than %d files deep", maxIncludeDepth))
 	default:
 		if l.work += found.file.size + workPerInclude; l.work <= maxWork {
+			l.warnOfStandIn(found.file.path, place)
 			return found.file
 		}
 		include.Report(place.Errorf("<include> takes the world past the limit of %d elements", maxWork).

@@ -24,6 +24,7 @@ type Loader struct {
 // returns every problem found; if one is an error, the document is nil.
 func (loader Loader) Load(path string) (*Document, problem.List) {
 	l := loader.start()
+	l.warnOfStandIn(path, problem.Place{})
 	return l.finish(l.document(l.open(path)))
 }
 

@@ -55,7 +55,7 @@ func (l *loading) open(path string) *source {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		file = l.openFolder(path)
 	} else {
-		xml, err := xmlfile.Read(path)
+		xml, err := l.readXML(path)
 		file = l.newSource(path, xml, err)
 	}
 	l.sources[key] = file
@@ -145,6 +145,7 @@ func (l *loading) newSource(path string, xml *xmlfile.Document, err error) *sour
 		l.problems.Add(problem.From(err, file.root.Place())...)
 		return nil
 	}
+	l.finder.Prefetch(urisIn(nil, file.root))
 	file.size = l.checkVocabulary(file.root, file.version)
 	return file
 }

@@ -64,7 +64,7 @@ func TestAddingSensorsToServerConfigStartsThePictures(t *testing.T) {
 		File: "simple_camera", Running: true, Getenv: environment(t, path),
 		OnSystems: func(change server.SystemsChange) { changes <- change },
 		Report: func(p problem.Problem) {
-			if p.Severity >= problem.Warning {
+			if matters(p) {
 				warnings <- p
 			}
 		},

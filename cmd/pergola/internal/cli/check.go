@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,7 +11,7 @@ import (
 )
 
 func newCheckCommand(graphics Graphics) *cobra.Command {
-	var strict bool
+	var strict, offline bool
 	var level verbosity
 	command := &cobra.Command{
 		Use:   "check [flags] FILE...",
@@ -28,9 +29,12 @@ func newCheckCommand(graphics Graphics) *cobra.Command {
 				if command.Context().Err() != nil {
 					return failed(fmt.Errorf("interrupted before %s", file))
 				}
-				check(file, graphics, func(p problem.Problem) {
-					counts[p.Severity]++
-					show(p)
+				check(command.Context(), server.Config{
+					File: file, Register: graphics.RegisterRenderer, Download: !offline, Progress: downloadMeter(command.ErrOrStderr()),
+					Report: func(p problem.Problem) {
+						counts[p.Severity]++
+						show(p)
+					},
 				})
 			}
 			fmt.Fprintf(command.ErrOrStderr(), "%s checked: %s, %s\n",
@@ -42,16 +46,18 @@ func newCheckCommand(graphics Graphics) *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	command.Flags().BoolVar(&offline, "offline", false, offlineUsage)
 	level.addFlag(command)
 	return command
 }
 
-func check(file string, graphics Graphics, report problem.Reporter) {
+func check(ctx context.Context, config server.Config) {
+	file, report := config.File, config.Report
 	if file == "" {
 		report(problem.Place{}.Errorf("a file's name is empty"))
 		return
 	}
-	srv, err := server.New(server.Config{File: file, Register: graphics.RegisterRenderer, Report: report})
+	srv, err := server.Load(ctx, config)
 	if err != nil {
 		report.All(problem.From(err, problem.Place{File: file}))
 		return

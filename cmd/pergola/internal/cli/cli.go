@@ -94,6 +94,7 @@ func newRootCommand(graphics Graphics) *cobra.Command {
 	options.verbosity.addFlag(root)
 	root.AddCommand(newSimCommand(graphics), newCheckCommand(graphics))
 	root.AddCommand(newResourceCommand())
+	root.AddCommand(newFuelCommand())
 	return root
 }
 

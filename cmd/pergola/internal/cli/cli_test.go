@@ -37,6 +37,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("PERGOLA_OFFLINE", "1")
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("USERPROFILE", env.WorkDir)
 			return nil
@@ -70,6 +71,7 @@ func TestCheckReadsGazebosExamples(t *testing.T) {
 		t.Skip("GAZEBO_PREFIX is not set")
 	}
 	t.Setenv("HOME", t.TempDir())
+	t.Setenv("PERGOLA_OFFLINE", "1")
 	worlds, _ := filepath.Glob(filepath.Join(prefix, "share/gz/gz-sim9/worlds/*.sdf"))
 	var output, summary strings.Builder
 	cli.Main(t.Context(), append([]string{"check"}, worlds...), &output, &summary, cli.Graphics{})

@@ -17,6 +17,7 @@ import (
 
 const (
 	gazeboVersion = "9"
+	offlineUsage  = "never download from Fuel; PERGOLA_OFFLINE=1 does the same"
 	// maxInitialSeconds leaves room to run in a clock of 64-bit nanoseconds.
 	maxInitialSeconds = 4e9
 )
@@ -25,6 +26,7 @@ type simOptions struct {
 	graphics       Graphics
 	config         server.Config
 	serverOnly     bool
+	offline        bool
 	iterations     uint64
 	initialSeconds float64
 	guiConfig      string
@@ -64,7 +66,7 @@ func newSimCommand(graphics Graphics) *cobra.Command {
 	o.verbosity.addFlag(command)
 	flags.StringVar(&o.dumpPoses, "dump-poses", "", "at the end, write every link's pose as JSON to `FILE`; - is standard output")
 	flags.StringArrayVar(&o.publish, "publish", nil, "deliver a message before the first step, as `TOPIC=TEXT` in protobuf text form; repeatable")
-	flags.Bool("offline", false, "never download; this version downloads nothing in any case")
+	flags.BoolVar(&o.offline, "offline", false, offlineUsage)
 	flags.BoolVar(&o.config.NoSleep, "no-sleep", false, "keep resting bodies awake")
 	return command
 }
@@ -92,6 +94,7 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 	whole, fraction := math.Modf(o.initialSeconds)
 	config.InitialSimTime = time.Duration(whole)*time.Second + time.Duration(math.Round(fraction*1e9))
 	config.Report = o.verbosity.printer(command.ErrOrStderr())
+	config.Download = !o.offline
 	config.Report.All(o.caveats())
 	if err := checkWritable(o.dumpPoses); err != nil {
 		return err
@@ -105,7 +108,11 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 
 	config.Register = o.graphics.RegisterRenderer
 	config.OnSystems = announcer(config.Report, command.ErrOrStderr(), o.verbosity)
-	srv, err := server.New(config)
+	config.Progress = downloadMeter(command.ErrOrStderr())
+	srv, err := server.Load(command.Context(), config)
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted while the world was loading")
+	}
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,69 @@
+package fuel
+
+import (
+	"html"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pergola-sim/pergola/server/xmlfile"
+)
+
+var (
+	// modelURI matches an element's text "model://ANY/PATH", or else a part of the file that must be left alone.
+	modelURI = regexp.MustCompile(`(?s)<!--.*?-->|<include[\s>].*?</include>|<plugin\b[^>]*[^/]>.*?</plugin>|>\s*model://[^/<]+/+([^<]*[^<\s])\s*<`)
+	// metadataDependency matches a dependency in metadata.pbtxt.
+	metadataDependency = regexp.MustCompile(`(?m)^[^#\n]*\bdependencies\s*:?\s*[{<]\s*uri\s*:\s*["']([^"']+)["']`)
+)
+
+// pointURIsAt makes the model:// URIs of a model's own files into URLs of its
+// version, as Gazebo does: no search path leads to a folder called "3".
+// A URI of a file that the model lacks means another model, and is left.
+func pointURIsAt(u URL, folder string) error {
+	for _, path := range slices.Concat(filesIn(folder, ".sdf"), filesIn(folder, ".world")) {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		content = modelURI.ReplaceAllFunc(content, func(match []byte) []byte {
+			file := u
+			file.File = strings.TrimRight(html.UnescapeString(string(modelURI.FindSubmatch(match)[1])), "/")
+			if file.File == "" || file.check() != nil || within(folder, file) == "" {
+				return match
+			}
+			return []byte(">" + html.EscapeString(file.String()) + "<")
+		})
+		if err := os.WriteFile(path, content, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dependencies returns the URIs that a model says it needs, in metadata.pbtxt or else in model.config.
+func dependencies(folder string) []string {
+	var uris []string
+	if metadata, err := os.ReadFile(filepath.Join(folder, "metadata.pbtxt")); err == nil {
+		for _, match := range metadataDependency.FindAllSubmatch(metadata, -1) {
+			uris = append(uris, string(match[1]))
+		}
+		return uris
+	}
+	for _, depend := range manifest(folder).Children("depend") {
+		for _, model := range depend.Children("model") {
+			uris = append(uris, model.Child("uri").Text())
+		}
+	}
+	return uris
+}
+
+// manifest returns the root of a folder's model.config, or nil. Whoever loads the model reports its faults.
+func manifest(folder string) *xmlfile.Element {
+	document, err := xmlfile.Read(filepath.Join(folder, manifestName))
+	if err != nil {
+		return nil
+	}
+	return document.Roots()[0]
+}

@@ -26,7 +26,7 @@ func checkShadows(s *studio, camera rendering.Camera, toLight func(spatial.Vec3)
 	for i, depth := range p.Depth {
 		x, y := i%camera.Width, i/camera.Width
 		got, lit := int(p.pixel(x, y)[0]), int(bare.pixel(x, y)[0])
-		if lit < 60 {
+		if lit < 60 || p.isOnOutline(i) {
 			continue
 		}
 		point := p.pointAt(x, y, float64(depth))
@@ -41,6 +41,17 @@ func checkShadows(s *studio, camera rendering.Camera, toLight func(spatial.Vec3)
 	if dark < 20 || leaks > 0 || blemishes > 0 {
 		s.t.Errorf("%d of %d pixels in shadow are lit, and %d in the light are shaded", leaks, dark, blemishes)
 	}
+}
+
+// isOnOutline reports whether a pixel lies beside a jump in depth. Its colour and
+// its depth, which come from meshes of different detail, may be of different things.
+func (p photo) isOnOutline(index int) bool {
+	for _, step := range [...]int{-1, 1, -p.camera.Width, p.camera.Width} {
+		if beside := index + step; beside >= 0 && beside < len(p.Depth) && math.Abs(float64(p.Depth[beside]/p.Depth[index])-1) > 0.05 {
+			return true
+		}
+	}
+	return false
 }
 
 // nearestMiss returns by how much the way from a point to a light clears the balls ahead.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pergola-sim/pergola/render/internal/draw"
 	"github.com/pergola-sim/pergola/render/internal/scene"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/state"
@@ -21,6 +22,8 @@ type ViewConfig struct {
 	// Failed reports that there is no OpenGL, and what to install, or that a picture
 	// could not be drawn. An error is not repeated while it lasts.
 	Failed func(error)
+	// Report receives warnings about what is drawn all the same, such as a damaged texture.
+	Report problem.Reporter
 	// UIThread runs a function on the program's UI thread and waits for it. It is
 	// used to make a hidden window, where there is no EGL to draw through.
 	UIThread func(func())
@@ -82,7 +85,7 @@ func NewView(config ViewConfig) *View {
 		wake:   make(chan struct{}, 1),
 		cancel: cancel,
 		done:   make(chan struct{}),
-		scene:  scene.New(),
+		scene:  scene.New(config.Report),
 		settings: settings{
 			look:   Look{Ambient: grey, Background: grey},
 			camera: Camera{Pose: spatial.At(0, 0, 5), HorizontalFOV: math.Pi / 2, Near: 0.01, Far: 1000},

@@ -3,29 +3,12 @@ package draw
 import (
 	"cmp"
 	"slices"
-	"unsafe"
 
 	"github.com/g3n/engine/gls"
 	"github.com/g3n/engine/math32"
-	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/pergola-sim/pergola/render/internal/scene"
 )
-
-// instance is the attributes of one visual, in the order of their locations in the shaders.
-type instance struct {
-	axesAndOrigin [4]math32.Vector3
-	deviation     float32
-	diffuse       math32.Color
-	opacity       float32
-	specular      math32.Color
-	roughness     float32
-	emissive      math32.Color
-	metalness     float32
-}
-
-// instanceAttributes are the sizes of an instance's attributes, from location 2 on.
-var instanceAttributes = [...]int32{3, 3, 3, 4, 4, 4, 4}
 
 // item is a visual that a pass will draw.
 type item struct {
@@ -49,15 +32,21 @@ const (
 
 // batcher draws all visuals that share a mesh with one call. g3n has no instancing.
 type batcher struct {
-	gls       *gls.GLS
-	buffer    uint32
-	frustum   *math32.Frustum
-	items     []item
-	instances []instance
+	gls      *gls.GLS
+	programs *programs
+	// largestTexture is the most texels along a side.
+	largestTexture int
+	buffer         uint32
+	frustum        *math32.Frustum
+	items          []item
+	instances      []instance
 }
 
-func newBatcher(state *gls.GLS) *batcher {
-	return &batcher{gls: state, buffer: state.GenBuffer(), frustum: math32.NewFrustumFromMatrix(math32.NewMatrix4())}
+func newBatcher(state *gls.GLS, programs *programs) *batcher {
+	return &batcher{
+		gls: state, programs: programs, largestTexture: int(limit(gls.MAX_TEXTURE_SIZE)),
+		buffer: state.GenBuffer(), frustum: math32.NewFrustumFromMatrix(math32.NewMatrix4()),
+	}
 }
 
 // gather chooses and orders the visuals that a view can see, for draw.
@@ -95,108 +84,23 @@ func drawOrder(a, b item) int {
 		return cmp.Compare(a.layer, b.layer)
 	}
 	if a.layer == translucent {
-		return cmp.Or(cmp.Compare(b.distance, a.distance), cmp.Compare(a.visual.Entity, b.visual.Entity))
+		return cmp.Or(cmp.Compare(b.distance, a.distance), byEntity(a, b))
 	}
 	if a.layer == surroundings {
-		return cmp.Or(cmp.Compare(a.visual.Bounds.Radius, b.visual.Bounds.Radius), cmp.Compare(a.visual.Entity, b.visual.Entity))
+		return cmp.Or(cmp.Compare(a.visual.Bounds.Radius, b.visual.Bounds.Radius), byEntity(a, b))
 	}
-	if order := a.visual.Shape.Mesh.Compare(b.visual.Shape.Mesh); order != 0 {
+	if order := cmp.Or(a.visual.Material.Compare(b.visual.Material.Finish), a.visual.Shape.Mesh.Compare(b.visual.Shape.Mesh)); order != 0 {
 		return order
 	}
-	return cmp.Or(
-		cmp.Compare(b.detail, a.detail),
-		cmp.Compare(a.visual.Material.Side(), b.visual.Material.Side()),
-		cmp.Compare(a.distance, b.distance),
-		cmp.Compare(a.visual.Entity, b.visual.Entity))
+	return cmp.Or(cmp.Compare(b.detail, a.detail), cmp.Compare(a.distance, b.distance), byEntity(a, b))
 }
 
-func (b *batcher) upload(items []item) {
-	b.instances = b.instances[:0]
-	for _, it := range items {
-		w, m := it.visual.MatrixWorld(), &it.visual.Material
-		next := instance{
-			deviation: float32(it.visual.Shape.Mesh.Deviation(it.detail) * it.visual.Shape.Radius),
-			diffuse:   m.Diffuse, opacity: m.Opacity,
-			specular: m.Specular, roughness: m.Roughness,
-			emissive: m.Emissive, metalness: m.Metalness,
-		}
-		for i := range next.axesAndOrigin {
-			next.axesAndOrigin[i].Set(w[4*i], w[4*i+1], w[4*i+2])
-		}
-		b.instances = append(b.instances, next)
-	}
-	b.gls.BindBuffer(gls.ARRAY_BUFFER, b.buffer)
-	gl.BufferData(gl.ARRAY_BUFFER, len(b.instances)*int(unsafe.Sizeof(instance{})), unsafe.Pointer(&b.instances[0]), gl.STREAM_DRAW)
+func byEntity(a, b item) int {
+	return cmp.Or(cmp.Compare(a.visual.Entity, b.visual.Entity), cmp.Compare(a.visual.Piece, b.visual.Piece))
 }
 
 // firstTranslucent returns the index at which the opaque items end.
 func (b *batcher) firstTranslucent() int {
 	index, _ := slices.BinarySearchFunc(b.items, translucent, func(it item, l layer) int { return cmp.Compare(it.layer, l) })
 	return index
-}
-
-// purpose is what a pass draws items for.
-type purpose int
-
-const (
-	firstLight purpose = iota
-	furtherLight
-	depthOnly
-)
-
-// draw draws items with the program in use, one call for each run of like items.
-func (b *batcher) draw(items []item, why purpose) {
-	if len(items) == 0 {
-		return
-	}
-	b.upload(items)
-	for from, end := 0, 0; from < len(items); from = end {
-		first := items[from]
-		for end < len(items) && items[end].isLike(first) {
-			end++
-		}
-		first.visual.Material.RenderSetup(b.gls)
-		b.overrideMaterial(why)
-		level := first.visual.Shape.Mesh.Level(first.detail)
-		if why == depthOnly {
-			level.Bare.RenderSetup(b.gls)
-		} else {
-			level.Shaded.RenderSetup(b.gls)
-		}
-		b.pointAtInstance(from)
-		gl.DrawElementsInstanced(first.visual.Shape.Mesh.Mode, level.Count, gl.UNSIGNED_INT, nil, int32(end-from))
-	}
-	b.gls.DepthMask(true) // Or the next clearing would leave the depth as it is.
-}
-
-func (it item) isLike(other item) bool {
-	return it.visual.Shape.Mesh == other.visual.Shape.Mesh && it.detail == other.detail &&
-		it.visual.Material.Material == other.visual.Material.Material
-}
-
-func (b *batcher) overrideMaterial(why purpose) {
-	switch why {
-	case firstLight:
-		b.gls.BlendFunc(gls.ONE, gls.ONE_MINUS_SRC_ALPHA) // The shader has multiplied by opacity.
-	case furtherLight:
-		b.gls.Enable(gls.BLEND)
-		b.gls.BlendFunc(gls.ONE, gls.ONE)
-		b.gls.DepthMask(false)
-	case depthOnly:
-		b.gls.Disable(gls.BLEND)
-	}
-}
-
-// pointAtInstance makes an instance of the buffer the first that the bound geometry draws.
-func (b *batcher) pointAtInstance(from int) {
-	const stride = unsafe.Sizeof(instance{})
-	b.gls.BindBuffer(gls.ARRAY_BUFFER, b.buffer)
-	offset := uint32(from) * uint32(stride)
-	for i, size := range instanceAttributes {
-		location := uint32(2 + i)
-		b.gls.EnableVertexAttribArray(location)
-		b.gls.VertexAttribPointer(location, size, gls.FLOAT, false, int32(stride), offset)
-		gl.VertexAttribDivisor(location, 1)
-		offset += 4 * uint32(size)
-	}
 }

@@ -20,17 +20,26 @@ func (r *Renderer) Depth(s *scene.Scene, camera Camera, depths []float32) error 
 		if err != nil {
 			return err
 		}
-		if err := r.programs.use(variant{name: "depth"}); err != nil {
-			return err
-		}
 		gl.Clear(gl.DEPTH_BUFFER_BIT)
 		v := r.lens.view(&camera)
 		v.tolerance.perMetre = min(v.tolerance.perMetre, depthTolerance)
-		r.programs.setView(&v)
-		r.batcher.gather(s.Visuals, &v, func(visual *scene.Visual) bool { return !visual.Overlay && visual.Flags&camera.Mask != 0 })
-		r.batcher.draw(r.batcher.items, depthOnly)
+		seen := func(visual *scene.Visual) bool { return !visual.Overlay && visual.Flags&camera.Mask != 0 }
+		if err := r.drawDepth(s.Visuals, &v, seen); err != nil {
+			return err
+		}
 		read(target, gl.DEPTH_COMPONENT, gl.FLOAT, 1, depths)
 		toMetres(depths, camera.Near, camera.Far)
+		return nil
+	})
+}
+
+func (r *Renderer) drawDepth(visuals []*scene.Visual, v *view, wanted func(*scene.Visual) bool) error {
+	r.batcher.gather(visuals, v, wanted)
+	return r.batcher.draw(r.batcher.items, depthOnly, func(features scene.Features) error {
+		if err := r.programs.use(variant{name: "depth", features: features}); err != nil {
+			return err
+		}
+		r.programs.setView(v)
 		return nil
 	})
 }

@@ -8,7 +8,7 @@ import (
 // findGround returns the largest plane if the light is above it and nothing is below it, or else nil.
 func findGround(visuals []*scene.Visual, toLight spatial.Vec3) (ground *scene.Visual) {
 	for _, v := range visuals {
-		if v.Shape.Mesh.HalfSize.Z == 0 && v.Drawable() && (ground == nil || v.Bounds.Radius > ground.Bounds.Radius) {
+		if v.Shape.Mesh.IsPlane() && v.Drawable() && (ground == nil || v.Bounds.Radius > ground.Bounds.Radius) {
 			ground = v
 		}
 	}

@@ -111,13 +111,15 @@ func (r *Renderer) drawLampShadow(p *picture, pass *lightPass, shadow *shadow) e
 // drawFaces draws a view for each column and row, turned from the pose of the lamp's frame.
 func (r *Renderer) drawFaces(camera Camera, columns, rows []spatial.Quat, depths *shadowMap, now casting) error {
 	size, frame := camera.Width, camera.Pose.Rotation
-	if err := r.beginShadow(depths, int32(size*len(columns)), int32(size*len(rows))); err != nil {
+	if err := depths.begin(int32(size*len(columns)), int32(size*len(rows))); err != nil {
 		return err
 	}
 	for x, column := range columns {
 		for y, row := range rows {
 			camera.Pose.Rotation = frame.Mul(column).Mul(row).Mul(sdfToGL.Inverse())
-			r.drawCasters(now.scene.Visuals, now, &camera, int32(x*size), int32(y*size))
+			if err := r.drawCasters(now.scene.Visuals, now, &camera, int32(x*size), int32(y*size)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -107,7 +107,7 @@ func (pass *lightPass) setUniforms(p *programs, eye spatial.Vec3) {
 		p.gls.Uniform4fv(p.location("Parameters"), int32(count), &pass.parameters[0].X)
 	}
 	if pass.shadow != nil {
-		pass.shadow.bind()
+		pass.shadow.bind(p)
 	}
 }
 

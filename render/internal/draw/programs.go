@@ -11,6 +11,7 @@ import (
 	"github.com/g3n/engine/math32"
 	"github.com/g3n/engine/renderer"
 
+	"github.com/pergola-sim/pergola/render/internal/scene"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
@@ -22,6 +23,7 @@ var shaderFiles embed.FS
 type variant struct {
 	name              string
 	lamp, shadow, fog bool
+	features          scene.Features
 }
 
 // parameters returns how many of a light's parameters the variant reads.
@@ -82,8 +84,15 @@ func (p *programs) use(v variant) error {
 }
 
 func (v variant) defines() gls.ShaderDefines {
-	defines := gls.ShaderDefines{"PARAMETERS": strconv.Itoa(v.parameters())}
-	for name, on := range map[string]bool{"LAMP": v.lamp, "SHADOW": v.shadow, "FOG": v.fog} {
+	defines := gls.ShaderDefines{"PARAMETERS": strconv.Itoa(v.parameters()), "LAYERS": strconv.Itoa(v.features.Layers)}
+	switches := map[string]bool{
+		"LAMP": v.lamp, "SHADOW": v.shadow, "FOG": v.fog,
+		"TEXTURED": v.features != scene.Features{}, "CUTOUT": v.features.Cutout,
+	}
+	for role, has := range v.features.Maps {
+		switches["HAS_"+scene.MapNames[role]] = has
+	}
+	for name, on := range switches {
 		if on {
 			defines[name] = "1"
 		}
@@ -92,6 +101,8 @@ func (v variant) defines() gls.ShaderDefines {
 }
 
 func (p *programs) location(name string) int32 { return p.current.GetUniformLocation(name) }
+
+func (p *programs) setInt(name string, value int32) { p.gls.Uniform1i(p.location(name), value) }
 
 func (p *programs) setFloat(name string, value float64) {
 	p.gls.Uniform1f(p.location(name), float32(value))

@@ -51,7 +51,7 @@ func New(ctx context.Context, uiThread func(func()), sizes int) (*Renderer, erro
 	r := &Renderer{
 		context:  glContext,
 		programs: programs,
-		batcher:  newBatcher(glContext.GLS),
+		batcher:  newBatcher(glContext.GLS, programs),
 		lens:     lens{camera: camera.New(1), zeroToOne: glContext.Supports("GL_ARB_clip_control")},
 		sky:      newSky(),
 		grid:     newGrid(),
@@ -95,21 +95,11 @@ func (r *Renderer) guard(camera *Camera, passes func() error) (err error) {
 	return passes()
 }
 
-// beginShadow gives a shadow map a size and clears it, for drawCasters.
-func (r *Renderer) beginShadow(depths *shadowMap, width, height int32) error {
-	if err := depths.begin(width, height); err != nil {
-		return err
-	}
-	return r.programs.use(variant{name: "depth"})
-}
-
-// drawCasters draws what a light sees into the part of its map that starts at a texel.
-func (r *Renderer) drawCasters(visuals []*scene.Visual, now casting, camera *Camera, left, bottom int32) {
+// drawCasters draws what a light sees into the part of the map in use that starts at a texel.
+func (r *Renderer) drawCasters(visuals []*scene.Visual, now casting, camera *Camera, left, bottom int32) error {
 	gl.Viewport(left, bottom, int32(camera.Width), int32(camera.Height))
 	v := r.lens.view(camera)
 	// The filter blurs an outline over three texels, which hides coarser facets.
 	v.tolerance = v.tolerance.times(2)
-	r.programs.setView(&v)
-	r.batcher.gather(visuals, &v, now.includes)
-	r.batcher.draw(r.batcher.items, depthOnly)
+	return r.drawDepth(visuals, &v, now.includes)
 }

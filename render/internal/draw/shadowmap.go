@@ -28,7 +28,7 @@ func (m *shadowMap) begin(width, height int32) error {
 func (m *shadowMap) allocate(width, height int32) error {
 	m.width, m.height = width, height
 	gl.GenTextures(1, &m.texture)
-	m.bind()
+	gl.BindTexture(gl.TEXTURE_2D, m.texture)
 	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.DEPTH_COMPONENT32F, width, height, 0, gl.DEPTH_COMPONENT, gl.FLOAT, nil)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL, 0)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
@@ -45,7 +45,13 @@ func (m *shadowMap) allocate(width, height int32) error {
 }
 
 // bind offers the map to the surface shader.
-func (m *shadowMap) bind() { gl.BindTexture(gl.TEXTURE_2D, m.texture) }
+func (m *shadowMap) bind(p *programs) {
+	// Materials take the units from 0 up, and every driver has sixteen.
+	const unit = 15
+	p.gls.ActiveTexture(gl.TEXTURE0 + unit)
+	p.gls.BindTexture(gl.TEXTURE_2D, m.texture)
+	p.setInt("ShadowMap", unit)
+}
 
 func (m *shadowMap) free() {
 	gl.DeleteFramebuffers(1, &m.framebuffer)

@@ -34,12 +34,14 @@ func (r *Renderer) drawCascades(plan *sunPlan, depths *shadowMap, now casting) e
 		w, h := c.size()
 		width, height = width+w, max(height, h)
 	}
-	if err := r.beginShadow(depths, max(width, 1), max(height, 1)); err != nil {
+	if err := depths.begin(max(width, 1), max(height, 1)); err != nil {
 		return err
 	}
 	for _, c := range plan.cascades[:plan.count] {
 		camera := plan.camera(c)
-		r.drawCasters(r.casters, now, &camera, left, 0)
+		if err := r.drawCasters(r.casters, now, &camera, left, 0); err != nil {
+			return err
+		}
 		left += int32(camera.Width)
 	}
 	return nil

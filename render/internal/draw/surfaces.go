@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"errors"
+
 	"github.com/g3n/engine/math32"
 	"github.com/go-gl/gl/v3.3-core/gl"
 
@@ -24,29 +26,22 @@ func (r *Renderer) drawSurfaces(p *picture, items []item) error {
 	return nil
 }
 
+// drawFirstLight spares the ground the search for shadows where none can fall.
 func (r *Renderer) drawFirstLight(p *picture, items []item) error {
-	pass := r.passes[0]
-	if err := r.useLight(p, &pass, firstLight); err != nil {
-		return err
-	}
-	last := len(items) - 1
+	pass, last := r.passes[0], len(items)-1
 	if items[last].visual != pass.ground || items[last].layer == translucent {
-		r.batcher.draw(items, firstLight)
-		return nil
+		return r.drawLit(p, &pass, items, firstLight)
 	}
-	r.batcher.draw(items[:last], firstLight)
-	pass.shadedGround.confine()
+	err := r.drawLit(p, &pass, items[:last], firstLight)
 	defer gl.Disable(gl.SCISSOR_TEST)
-	r.batcher.draw(items[last:], firstLight)
+	pass.shadedGround.confine()
+	err = errors.Join(err, r.drawLit(p, &pass, items[last:], firstLight))
 	pass.shadow = nil
-	if err := r.useLight(p, &pass, firstLight); err != nil {
-		return err
-	}
 	for _, sunny := range pass.shadedGround.surround(p.camera) {
 		sunny.confine()
-		r.batcher.draw(items[last:], firstLight)
+		err = errors.Join(err, r.drawLit(p, &pass, items[last:], firstLight))
 	}
-	return nil
+	return err
 }
 
 // drawTranslucent draws items that are in order from far to near. Each must have
@@ -71,24 +66,22 @@ func (r *Renderer) addLight(p *picture, pass *lightPass, items []item) error {
 			r.lit = append(r.lit, it)
 		}
 	}
-	if len(r.lit) == 0 {
-		return nil
-	}
-	if err := r.useLight(p, pass, furtherLight); err != nil {
-		return err
-	}
 	if pass.isLamp() {
 		lampWindow(pass.light, p).confine()
 		defer gl.Disable(gl.SCISSOR_TEST)
 	}
-	r.batcher.draw(r.lit, furtherLight)
-	return nil
+	return r.drawLit(p, pass, r.lit, furtherLight)
 }
 
-func (r *Renderer) useLight(p *picture, pass *lightPass, why purpose) error {
+func (r *Renderer) drawLit(p *picture, pass *lightPass, items []item, why purpose) error {
+	return r.batcher.draw(items, why, func(features scene.Features) error { return r.useLight(p, pass, why, features) })
+}
+
+func (r *Renderer) useLight(p *picture, pass *lightPass, why purpose, features scene.Features) error {
 	fog := p.scene.Settings.Fog
 	foggy := fog.Type != "" && fog.Type != sdf.NoFog
-	if err := r.programs.use(variant{name: "surface", lamp: pass.isLamp(), shadow: pass.shadow != nil, fog: foggy}); err != nil {
+	wanted := variant{name: "surface", lamp: pass.isLamp(), shadow: pass.shadow != nil, fog: foggy, features: features}
+	if err := r.programs.use(wanted); err != nil {
 		return err
 	}
 	r.programs.setView(&p.view)

@@ -1,11 +1,11 @@
 package scene
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/g3n/engine/core"
 
+	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -37,9 +37,7 @@ func (s *Scene) SetGhost(model *sdf.Model, light *sdf.Light, pose spatial.Pose) 
 }
 
 func (s *Scene) rebuildGhost(model *sdf.Model, light *sdf.Light) {
-	for _, v := range s.ghost.visuals {
-		s.removeVisual(v)
-	}
+	s.removeVisuals(s.ghost.visuals...)
 	for _, l := range s.ghost.lights {
 		s.removeLight(l)
 	}
@@ -68,14 +66,9 @@ func (s *Scene) addGhostModel(frame *core.Node, model *sdf.Model) {
 }
 
 func (s *Scene) addGhostVisual(frame *core.Node, visual *sdf.Visual) {
-	if fitted, ok := s.meshes.Primitive(visual.Geometry); ok {
-		s.ghost.visuals = append(s.ghost.visuals, s.addVisual(frame, &Visual{
-			Shape:    fitted,
-			Material: s.materials.convert(*cmp.Or(visual.Material, &defaultMaterial), 1-ghostOpacity*(1-visual.Transparency)),
-			Flags:    math.MaxUint32,
-			Overlay:  true,
-		}))
-	}
+	style := component.VisualStyle{Transparency: 1 - ghostOpacity*(1-visual.Transparency), VisibilityFlags: math.MaxUint32}
+	pieces := s.addPieces(frame, looks{geometry: visual.Geometry, material: visual.Material, style: style})
+	s.ghost.visuals = append(s.ghost.visuals, pieces...)
 }
 
 func (s *Scene) addGhostLight(frame *core.Node, light sdf.Light) {

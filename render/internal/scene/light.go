@@ -81,7 +81,7 @@ func (s *Scene) addLight(parent *core.Node, entity ecs.Entity, description sdf.L
 		l.marker = s.addVisual(parent, &Visual{
 			Entity:   entity,
 			Shape:    s.meshes.Marker(description),
-			Material: s.materials.convert(markerMaterial(description.On), 0),
+			Material: s.finishes.convert(markerMaterial(description.On), 0, nil),
 			Flags:    math.MaxUint32,
 			Overlay:  true,
 		})
@@ -113,7 +113,9 @@ func (s *Scene) removeLight(l *Light) {
 	if l == nil {
 		return
 	}
-	s.removeVisual(l.marker)
+	if l.marker != nil {
+		s.removeVisual(l.marker)
+	}
 	l.Parent().GetNode().Remove(l)
 	at := slices.Index(s.Lights, l)
 	s.Lights = slices.Delete(s.Lights, at, at+1)

@@ -1,38 +1,64 @@
 package scene
 
 import (
-	"github.com/g3n/engine/gls"
-	"github.com/g3n/engine/material"
 	"github.com/g3n/engine/math32"
 
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/sdf"
 )
 
-// Material is how a surface looks. The g3n material, which holds the drawing
-// state, is shared; the colours go with each instance, so that visuals of any
-// colour are drawn together. Colours are linear.
+// Material is how a surface looks. Its finish is shared; its colours go with each
+// instance, so that visuals of any colour are drawn together. Colours are linear.
 type Material struct {
-	*material.Material
+	*Finish
 	Diffuse, Specular, Emissive   math32.Color
 	Opacity, Metalness, Roughness float32
 }
 
-// defaultMaterial is Gazebo's for a visual that has none: a polished grey metal.
-var defaultMaterial = sdf.Material{
-	Diffuse:  sdf.Color{R: 0.7, G: 0.7, B: 0.7, A: 1},
-	Specular: sdf.Color{R: 1, G: 1, B: 1, A: 1},
-	Lighting: true, PBR: true, Metalness: 1, Roughness: 0.2,
-}
+var (
+	// polishedMetal is Gazebo's material for a primitive that has none.
+	polishedMetal = sdf.Material{
+		Diffuse:  sdf.Color{R: 0.7, G: 0.7, B: 0.7, A: 1},
+		Specular: sdf.Color{R: 1, G: 1, B: 1, A: 1},
+		Lighting: true, PBR: true, Metalness: 1, Roughness: 0.2,
+	}
+	// plainWhite is for a heightmap, and a part of a mesh that has no material.
+	plainWhite = sdf.Material{Diffuse: sdf.Color{R: 1, G: 1, B: 1, A: 1}, Lighting: true}
+)
 
 // defaultRoughness is that of a material without <pbr>.
 const defaultRoughness = 0.5
 
-type drawState struct{ doubleSided, transparent bool }
+// looks is what the visuals of an entity are made from.
+type looks struct {
+	// entity is zero for a part of the ghost.
+	entity   ecs.Entity
+	geometry sdf.Geometry
+	// material is nil if the entity has none of its own.
+	material *sdf.Material
+	style    component.VisualStyle
+}
 
-// materials holds one g3n material for each drawing state in use.
-type materials map[drawState]*material.Material
+// material returns the material of one piece of a geometry. Part is nil unless the piece is of a mesh.
+func (f *finishes) material(l looks, part *mesh.Part) Material {
+	source, terrain := polishedMetal, l.geometry.Terrain
+	switch {
+	case terrain != nil && len(terrain.Layers) > 0:
+		return f.convert(plainWhite, l.style.Transparency, terrain)
+	case l.material != nil:
+		source = *l.material
+	case part != nil && part.Material != nil:
+		source = *part.Material
+	case l.geometry.Shape == sdf.Mesh || l.geometry.Shape == sdf.Heightmap:
+		source = plainWhite
+	}
+	return f.convert(source, l.style.Transparency, nil)
+}
 
-func (m materials) convert(source sdf.Material, transparency float64) Material {
+// convert returns a material whose finish is to be released after use.
+func (f *finishes) convert(source sdf.Material, transparency float64, terrain *sdf.Terrain) Material {
 	converted := Material{
 		Diffuse:   Linear(source.Diffuse),
 		Specular:  Linear(source.Specular),
@@ -46,25 +72,12 @@ func (m materials) convert(source sdf.Material, transparency float64) Material {
 	if !source.Lighting {
 		converted.Emissive.Add(&converted.Diffuse)
 		converted.Diffuse, converted.Specular = math32.Color{}, math32.Color{}
+		if source.AlbedoMap != nil {
+			source.EmissiveMap = source.AlbedoMap
+		}
 	}
-	converted.Material = m.shared(drawState{source.DoubleSided, converted.Opacity < 1})
+	converted.Finish = f.acquire(newFinishKey(&source, converted.Opacity < 1, terrain))
 	return converted
-}
-
-func (m materials) shared(state drawState) *material.Material {
-	if m[state] == nil {
-		shared := material.NewMaterial()
-		shared.SetDepthFunc(gls.GEQUAL) // Depth runs from 1, near, to 0, far.
-		shared.SetTransparent(state.transparent)
-		if state.doubleSided {
-			shared.SetSide(material.SideDouble)
-		}
-		if !state.transparent {
-			shared.SetBlending(material.BlendNone)
-		}
-		m[state] = shared
-	}
-	return m[state]
 }
 
 // Linear returns an SDF colour, which Gazebo takes to be linear, for g3n.

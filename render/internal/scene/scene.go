@@ -10,6 +10,8 @@ import (
 	"github.com/pergola-sim/pergola/render/internal/shape"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/mesh"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 )
 
@@ -25,27 +27,29 @@ type Scene struct {
 	// whenever the shadows that a given light casts may have.
 	Version, ShadowVersion uint64
 
-	replica   ecs.Store
-	root      *core.Node
-	nodes     map[ecs.Entity]*node
-	ghost     ghost
-	meshes    shape.Library
-	materials materials
-	moved     []*node
+	replica  ecs.Store
+	root     *core.Node
+	nodes    map[ecs.Entity]*node
+	ghost    ghost
+	meshes   shape.Library
+	finishes finishes
+	// moved and joints are room for the work on one delta.
+	moved  []*node
+	joints []mesh.Transform
 }
 
 // node is the frame of an entity, with what hangs from it.
 type node struct {
 	*core.Node
-	visual *Visual
-	light  *Light
-	// geometry is what visual was made from.
+	visuals []*Visual
+	light   *Light
+	// geometry is what visuals were made from.
 	geometry sdf.Geometry
 }
 
-// New returns an empty scene.
-func New() *Scene {
-	s := &Scene{materials: make(materials)}
+// New returns an empty scene. Textures that cannot be used go to report, which may be nil.
+func New(report problem.Reporter) *Scene {
+	s := &Scene{finishes: newFinishes(report)}
 	s.Clear()
 	return s
 }
@@ -53,7 +57,7 @@ func New() *Scene {
 // Clear forgets the world, and keeps the ghost.
 func (s *Scene) Clear() {
 	for _, n := range s.nodes {
-		s.removeVisual(n.visual)
+		s.removeVisuals(n.visuals...)
 		s.removeLight(n.light)
 	}
 	s.replica, s.root, s.nodes = ecs.Store{}, core.NewNode(), make(map[ecs.Entity]*node)
@@ -85,6 +89,9 @@ func (s *Scene) Apply(delta *ecs.Delta) {
 	}
 	for e := range component.Material.Changed(delta) {
 		s.repaintVisual(e)
+	}
+	for e := range component.Playback.Changed(delta) {
+		s.bendVisual(e)
 	}
 	for e, has := range component.Light.Changed(delta) {
 		s.rebuildLight(e, has)
@@ -120,7 +127,7 @@ func (s *Scene) nodeOf(e ecs.Entity) *node {
 
 func (s *Scene) remove(e ecs.Entity) {
 	if n := s.nodes[e]; n != nil {
-		s.removeVisual(n.visual)
+		s.removeVisuals(n.visuals...)
 		s.removeLight(n.light)
 		n.Parent().GetNode().Remove(n.Node)
 		delete(s.nodes, e)
@@ -128,25 +135,19 @@ func (s *Scene) remove(e ecs.Entity) {
 }
 
 func (s *Scene) rebuildVisual(e ecs.Entity) {
-	style, isVisual := component.Visual.Get(&s.replica, e)
+	isVisual := component.Visual.Has(&s.replica, e)
 	if !isVisual && s.nodes[e] == nil {
 		return
 	}
-	n := s.nodeOf(e)
-	// The old visual goes last, so that a mesh that both use is kept.
-	defer s.removeVisual(n.visual)
-	n.visual, n.geometry = nil, component.Geometry.Of(&s.replica, e)
-	if !isVisual {
-		return
+	n, now := s.nodeOf(e), s.looksOf(e)
+	// The old visuals go last, so that meshes and textures that both use are kept.
+	defer s.removeVisuals(n.visuals...)
+	n.visuals, n.geometry = nil, now.geometry
+	if isVisual {
+		n.visuals = s.addPieces(n.Node, now)
 	}
-	if fitted, ok := s.meshes.Primitive(n.geometry); ok {
-		n.visual = s.addVisual(n.Node, &Visual{
-			Entity:      e,
-			Shape:       fitted,
-			Material:    s.materialOf(e),
-			CastShadows: style.CastShadows,
-			Flags:       style.VisibilityFlags,
-		})
+	if component.Playback.Has(&s.replica, e) {
+		s.bendVisual(e)
 	}
 }
 
@@ -159,24 +160,42 @@ func (s *Scene) reshapeVisual(e ecs.Entity) {
 // repaintVisual leaves the shadows as they are if only colours changed, as when a lamp blinks.
 func (s *Scene) repaintVisual(e ecs.Entity) {
 	n := s.nodes[e]
-	if n == nil || n.visual == nil {
+	if n == nil {
 		return
 	}
-	before := n.visual.Material
-	n.visual.Material = s.materialOf(e)
-	if after := n.visual.Material; after.Material != before.Material || after.Opacity != before.Opacity {
-		s.touch(n.visual)
-	} else if after != before {
-		s.Version++
+	now := s.looksOf(e)
+	for _, v := range n.visuals {
+		before := v.Material
+		v.Material = s.finishes.material(now, v.Shape.Part)
+		s.finishes.release(before.Finish)
+		if v.Material.Finish != before.Finish || v.Material.Opacity != before.Opacity {
+			s.touch(v)
+		} else if v.Material != before {
+			s.Version++
+		}
 	}
 }
 
-func (s *Scene) materialOf(e ecs.Entity) Material {
-	source, has := component.Material.Get(&s.replica, e)
-	if !has {
-		source = defaultMaterial
+// bendVisual moves the skin of an actor with its skeleton.
+func (s *Scene) bendVisual(e ecs.Entity) {
+	n := s.nodes[e]
+	if n == nil {
+		return
 	}
-	return s.materials.convert(source, component.Visual.Of(&s.replica, e).Transparency)
+	s.joints = component.SkinMatrices(s.joints[:0], &s.replica, e)
+	for _, v := range n.visuals {
+		if v.Shape.Bend(s.joints) {
+			v.settle()
+		}
+	}
+}
+
+func (s *Scene) looksOf(e ecs.Entity) looks {
+	found := looks{entity: e, geometry: component.Geometry.Of(&s.replica, e), style: component.Visual.Of(&s.replica, e)}
+	if material, has := component.Material.Get(&s.replica, e); has {
+		found.material = &material
+	}
+	return found
 }
 
 func (s *Scene) rebuildLight(e ecs.Entity, isLight bool) {

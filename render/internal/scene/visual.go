@@ -8,6 +8,7 @@ import (
 
 	"github.com/pergola-sim/pergola/render/internal/shape"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
@@ -15,7 +16,9 @@ import (
 type Visual struct {
 	core.Node
 	// Entity is zero for a part of the ghost.
-	Entity      ecs.Entity
+	Entity ecs.Entity
+	// Piece counts the visuals of one entity, whose mesh may have several parts.
+	Piece       int
 	Shape       shape.Fitted
 	Material    Material
 	CastShadows bool
@@ -56,6 +59,9 @@ func (b *Bounds) Distance(point spatial.Vec3) float64 {
 	return outside.Length()
 }
 
+// Mirrored reports whether the visual's scale reverses the winding of its triangles.
+func (v *Visual) Mirrored() bool { return mesh.Mirrors(v.Shape.Scale) }
+
 // Drawable reports whether the visual has a place and is not wholly transparent.
 func (v *Visual) Drawable() bool { return v.Material.Opacity > 0 && !math.IsNaN(v.Bounds.Radius) }
 
@@ -74,7 +80,7 @@ func (v *Visual) UpdateMatrixWorld() {
 	}
 }
 
-// addVisual hangs a visual from a node. The scene takes over the use of its mesh.
+// addVisual hangs a visual from a node. The scene takes over the use of its mesh and material.
 func (s *Scene) addVisual(parent *core.Node, v *Visual) *Visual {
 	v.Init(v)
 	v.SetScaleVec(vector(v.Shape.Scale))
@@ -82,15 +88,40 @@ func (s *Scene) addVisual(parent *core.Node, v *Visual) *Visual {
 	v.scene, v.slot = s, len(s.Visuals)
 	s.Visuals = append(s.Visuals, v)
 	parent.Add(v)
-	v.UpdateMatrixWorld()
+	v.settle()
 	return v
 }
 
-// removeVisual accepts nil.
-func (s *Scene) removeVisual(v *Visual) {
-	if v == nil {
-		return
+// settle puts the visual where its mesh now lies.
+func (v *Visual) settle() {
+	v.SetPositionVec(vector(v.Shape.Mesh.Centre.Mul(v.Shape.Scale)))
+	v.UpdateMatrixWorld()
+	v.scene.touch(v)
+}
+
+// addPieces hangs the visuals that draw a geometry from a node.
+func (s *Scene) addPieces(parent *core.Node, looks looks) (visuals []*Visual) {
+	for i, piece := range s.meshes.Pieces(looks.geometry) {
+		visuals = append(visuals, s.addVisual(parent, &Visual{
+			Entity:      looks.entity,
+			Piece:       i,
+			Shape:       piece,
+			Material:    s.finishes.material(looks, piece.Part),
+			CastShadows: looks.style.CastShadows,
+			Flags:       looks.style.VisibilityFlags,
+			Overlay:     looks.entity == ecs.None,
+		}))
 	}
+	return visuals
+}
+
+func (s *Scene) removeVisuals(visuals ...*Visual) {
+	for _, v := range visuals {
+		s.removeVisual(v)
+	}
+}
+
+func (s *Scene) removeVisual(v *Visual) {
 	last := len(s.Visuals) - 1
 	s.Visuals[v.slot] = s.Visuals[last]
 	s.Visuals[v.slot].slot = v.slot
@@ -98,6 +129,7 @@ func (s *Scene) removeVisual(v *Visual) {
 	s.Visuals = s.Visuals[:last]
 	v.Parent().GetNode().Remove(v)
 	s.meshes.Release(v.Shape.Mesh)
+	s.finishes.release(v.Material.Finish)
 	s.touch(v)
 }
 

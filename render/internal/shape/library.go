@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -13,28 +14,50 @@ type Library struct {
 // Fitted is a mesh with the scale, and then the rotation, that give it the size
 // and direction of a geometry.
 type Fitted struct {
-	Mesh     *Mesh
+	Mesh *Mesh
+	// Scale may be negative for a part of a mesh file.
 	Scale    spatial.Vec3
 	Rotation spatial.Quat
 	// Radius is the largest radius of the shape's curves.
 	Radius float64
+	// Part is the part of a mesh file that Mesh shows, or nil.
+	Part *mesh.Part
 }
 
-// key identifies a mesh: a primitive, or else the marker of a type of light.
+// key identifies a mesh.
 type key struct {
+	// shape is empty for the marker of a type of light.
 	shape  sdf.Shape
 	marker sdf.LightType
 	// proportion is what scaling cannot give: half a capsule's length over its
 	// radius, or the half angle of a spot light's marker.
 	proportion float64
+	// file and piece, which counts parts or tiles, only put meshes in order.
+	file  string
+	piece int
+	part  *mesh.Part
+	grid  terrainGrid
 }
 
 // thinnest stands in for a size of zero, which would leave a shape without normals.
 const thinnest = 1e-6
 
-// Primitive returns the mesh of a geometry, to be released after use. It reports
-// false for a geometry that has nothing to draw.
-func (l *Library) Primitive(g sdf.Geometry) (Fitted, bool) {
+// Pieces returns the meshes that draw a geometry, each to be released after use:
+// one for a primitive, one for each part of a mesh, or the tiles of a heightmap.
+func (l *Library) Pieces(g sdf.Geometry) []Fitted {
+	switch {
+	case g.Mesh != nil:
+		return l.parts(g)
+	case g.Heightmap != nil:
+		return l.tiles(g)
+	}
+	if fitted, ok := l.primitive(g); ok {
+		return []Fitted{fitted}
+	}
+	return nil
+}
+
+func (l *Library) primitive(g sdf.Geometry) (Fitted, bool) {
 	k := key{shape: g.Shape}
 	fitted := Fitted{Scale: spatial.V(g.Radius, g.Radius, g.Radius), Rotation: spatial.NoRotation(), Radius: g.Radius}
 	switch g.Shape {
@@ -57,35 +80,30 @@ func (l *Library) Primitive(g sdf.Geometry) (Fitted, bool) {
 		return Fitted{}, false
 	}
 	fitted.Scale = spatial.V(max(fitted.Scale.X, thinnest), max(fitted.Scale.Y, thinnest), max(fitted.Scale.Z, thinnest))
-	fitted.Mesh = l.acquire(k)
+	fitted.Mesh = l.acquire(k, func() *Mesh { return newPrimitive(k.shape, k.proportion) })
 	return fitted, true
 }
 
 // Release gives up one use of a mesh. After the last it frees the mesh's OpenGL
 // objects, so it must be called on the thread that drew them.
-func (l *Library) Release(mesh *Mesh) {
-	if mesh.users--; mesh.users == 0 {
-		mesh.dispose()
-		delete(l.meshes, mesh.key)
+func (l *Library) Release(m *Mesh) {
+	if m.users--; m.users > 0 {
+		return
+	}
+	m.dispose()
+	if l.meshes[m.key] == m {
+		delete(l.meshes, m.key)
 	}
 }
 
-func (l *Library) acquire(k key) *Mesh {
-	mesh := l.meshes[k]
-	if mesh == nil {
+func (l *Library) acquire(k key, create func() *Mesh) *Mesh {
+	if l.meshes[k] == nil {
 		if l.meshes == nil {
 			l.meshes = make(map[key]*Mesh)
 		}
-		mesh = newMesh(k)
-		l.meshes[k] = mesh
+		l.meshes[k] = create()
+		l.meshes[k].key = k
 	}
-	mesh.users++
-	return mesh
-}
-
-func (k key) describe() *Mesh {
-	if k.marker != "" {
-		return describeMarker(k.marker, k.proportion)
-	}
-	return describePrimitive(k.shape, k.proportion)
+	l.meshes[k].users++
+	return l.meshes[k]
 }

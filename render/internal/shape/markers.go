@@ -23,11 +23,12 @@ func (l *Library) Marker(light sdf.Light) Fitted {
 	if light.Type != sdf.PointLight && light.Direction.Length() > 0 {
 		rotation = spatial.Between(spatial.V(0, 0, 1), light.Direction.Normalized())
 	}
-	return Fitted{Mesh: l.acquire(k), Scale: spatial.V(markerSize, markerSize, markerSize), Rotation: rotation}
+	figure := l.acquire(k, func() *Mesh { return newMarker(k.marker, k.proportion) })
+	return Fitted{Mesh: figure, Scale: spatial.V(markerSize, markerSize, markerSize), Rotation: rotation}
 }
 
-// describeMarker returns a figure that points along Z.
-func describeMarker(light sdf.LightType, halfAngle float64) *Mesh {
+// newMarker returns a figure that points along Z.
+func newMarker(light sdf.LightType, halfAngle float64) *Mesh {
 	build := func(int, float64) (o outline) {
 		switch light {
 		case sdf.DirectionalLight:
@@ -84,7 +85,6 @@ func (o *outline) circle(centre, u, v spatial.Vec3) {
 func (o *outline) line(from, to spatial.Vec3) {
 	for _, end := range [...]spatial.Vec3{from, to} {
 		o.indices.Append(uint32(len(o.positions) / 3))
-		o.positions.Append(float32(end.X), float32(end.Y), float32(end.Z))
-		o.normals.Append(0, 0, 1)
+		o.addVertex(end, unitZ)
 	}
 }

@@ -5,12 +5,10 @@ package shape
 import (
 	"cmp"
 	"math"
-	"sync"
 
 	"github.com/g3n/engine/geometry"
-	"github.com/g3n/engine/gls"
-	"github.com/g3n/engine/math32"
 
+	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
@@ -21,12 +19,12 @@ var segmentCounts = [...]int{8, 12, 16, 20, 24, 32, 40, 48, 64, 96, 128, 192, 25
 // pickingLevel is within a thousandth of the radius of the true surface.
 const pickingLevel = 9
 
-// Mesh is a shape of unit size, which each visual scales to its own.
+// Mesh is a primitive of unit size or a piece of a larger shape, which each visual scales.
 type Mesh struct {
 	// Mode is gls.TRIANGLES or gls.LINES.
 	Mode uint32
-	// HalfSize bounds the mesh about its origin.
-	HalfSize spatial.Vec3
+	// HalfSize bounds the mesh about its origin, which lies at Centre in the frame of its geometry.
+	HalfSize, Centre spatial.Vec3
 
 	key   key
 	users int
@@ -35,16 +33,19 @@ type Mesh struct {
 	gap    float64
 	build  func(segments int, radius float64) outline
 	levels [len(segmentCounts)]*Level
+	// skin is the outline of a mesh that Bend changes.
+	skin *outline
 	// pickable is built apart from the levels, which belong to the render thread.
 	pickable func() outline
 }
 
 // Level is a mesh at one level of detail.
 type Level struct {
-	// Shaded has positions and normals. Bare, for passes that write only depth, has positions.
-	Shaded, Bare *geometry.Geometry
+	*geometry.Geometry
 	// Count is the number of indices.
 	Count int32
+	// Uploaded is for the renderer to note that OpenGL has the geometry.
+	Uploaded bool
 }
 
 // sagittas holds how far each level's chords fall inside a unit circle.
@@ -55,12 +56,8 @@ var sagittas = func() (depths [len(segmentCounts)]float64) {
 	return depths
 }()
 
-func newMesh(k key) *Mesh {
-	mesh := k.describe()
-	mesh.key = k
-	mesh.pickable = sync.OnceValue(func() outline { return mesh.outline(pickingLevel) })
-	return mesh
-}
+// IsPlane reports whether the mesh is SDF's plane, which faces +Z.
+func (m *Mesh) IsPlane() bool { return m.key.shape == sdf.Plane }
 
 // Compare orders meshes, whatever the order in which they were made.
 func (m *Mesh) Compare(other *Mesh) int {
@@ -68,7 +65,9 @@ func (m *Mesh) Compare(other *Mesh) int {
 		return 0
 	}
 	a, b := m.key, other.key
-	return cmp.Or(cmp.Compare(a.shape, b.shape), cmp.Compare(a.marker, b.marker), cmp.Compare(a.proportion, b.proportion))
+	return cmp.Or(
+		cmp.Compare(a.shape, b.shape), cmp.Compare(a.marker, b.marker), cmp.Compare(a.proportion, b.proportion),
+		cmp.Compare(a.file, b.file), cmp.Compare(a.piece, b.piece))
 }
 
 // Detail returns the coarsest level whose surface is within tolerance of the
@@ -89,9 +88,7 @@ func (m *Mesh) Deviation(detail int) float64 { return sagittas[detail] * m.gap /
 func (m *Mesh) Level(detail int) *Level {
 	if m.levels[detail] == nil {
 		o := m.outline(detail)
-		level := &Level{Shaded: o.geometry(), Bare: o.geometry(), Count: int32(len(o.indices))}
-		level.Shaded.AddVBO(gls.NewVBO(o.normals).AddAttrib(gls.VertexNormal))
-		m.levels[detail] = level
+		m.levels[detail] = &Level{Geometry: o.geometry(), Count: int32(len(o.indices))}
 	}
 	return m.levels[detail]
 }
@@ -105,38 +102,8 @@ func (m *Mesh) outline(detail int) outline {
 func (m *Mesh) dispose() {
 	for _, level := range m.levels {
 		if level != nil {
-			level.Shaded.Dispose()
-			level.Bare.Dispose()
+			level.Dispose()
 		}
 	}
 	clear(m.levels[:])
-}
-
-// outline is the vertices and indices of a mesh.
-type outline struct {
-	positions, normals math32.ArrayF32
-	indices            math32.ArrayU32
-}
-
-// add appends a g3n geometry, moved by transform.
-func (o *outline) add(part *geometry.Geometry, transform *math32.Matrix4) {
-	part.ApplyMatrix(transform)
-	first := uint32(len(o.positions) / 3)
-	o.positions.Append(*part.VBO(gls.VertexPosition).Buffer()...)
-	o.normals.Append(*part.VBO(gls.VertexNormal).Buffer()...)
-	for _, index := range part.Indices() {
-		o.indices.Append(first + index)
-	}
-}
-
-func (o *outline) geometry() *geometry.Geometry {
-	g := geometry.NewGeometry()
-	g.SetIndices(o.indices)
-	g.AddVBO(gls.NewVBO(o.positions).AddAttrib(gls.VertexPosition))
-	return g
-}
-
-func (o *outline) vertex(index int) spatial.Vec3 {
-	p := o.positions[3*o.indices[index]:]
-	return spatial.V(float64(p[0]), float64(p[1]), float64(p[2]))
 }

@@ -1,10 +1,11 @@
-// The attributes that place one instance of a mesh. See instance in batches.go.
-layout(location = 0) in vec3 VertexPosition;
-layout(location = 2) in vec3 AxisX;
-layout(location = 3) in vec3 AxisY;
-layout(location = 4) in vec3 AxisZ;
+#include <vertex>
+
+// The attributes that place one instance of a mesh. See instance in instances.go.
+layout(location = 3) in vec3 AxisX;
+layout(location = 4) in vec3 AxisY;
+layout(location = 5) in vec3 AxisZ;
 // w is how far the facets may lie from the true surface.
-layout(location = 5) in vec4 Origin;
+layout(location = 6) in vec4 Origin;
 
 // ViewProjection takes positions relative to Eye, which keeps their digits far from the origin.
 uniform mat4 ViewProjection;

@@ -7,8 +7,8 @@ float fifthPower(float x) {
 	return squared * squared * x;
 }
 
-// All three arguments are unit vectors.
-vec3 reflected(vec3 facing, vec3 view, vec3 toLight) {
+// The directions are unit vectors.
+vec3 reflected(Surface s, vec3 facing, vec3 view, vec3 toLight) {
 	float cosLight = dot(facing, toLight);
 	float cosEye = dot(facing, view);
 	// The cosines with the halfway vector follow from these, without forming it.
@@ -17,17 +17,17 @@ vec3 reflected(vec3 facing, vec3 view, vec3 toLight) {
 	cosLight = max(cosLight, 0.0);
 	cosEye = max(cosEye, 0.0);
 
-	float roughness = specularRoughness.a;
+	float roughness = s.specularRoughness.a;
 	float width = max(roughness * roughness, 0.001);
 	float width2 = width * width;
 	float spread = mix(1.0, width2, cosHalf * cosHalf);
 	float masking = cosLight * sqrt(mix(cosEye * cosEye, 1.0, width2)) + cosEye * sqrt(mix(cosLight * cosLight, 1.0, width2));
 	float highlight = 0.5 * width2 / max(spread * spread * (masking + 1e-6), 1e-20);
-	vec3 fresnel = mix(headOn, vec3(1.0), fifthPower(1.0 - cosBounce));
+	vec3 fresnel = mix(s.headOn, vec3(1.0), fifthPower(1.0 - cosBounce));
 
 	float grazing = roughness * (0.5 + 2.0 * cosBounce * cosBounce) - 1.0;
 	float scatter = (1.0 + grazing * fifthPower(1.0 - cosLight)) * (1.0 + grazing * fifthPower(1.0 - cosEye))
 		* (1.0 - max(fresnel.r, max(fresnel.g, fresnel.b)));
 
-	return cosLight * (highlight * fresnel * specularRoughness.rgb + scatter * diffuseOpacity.rgb);
+	return cosLight * (highlight * fresnel * s.specularRoughness.rgb + scatter * s.diffuseOpacity.rgb);
 }

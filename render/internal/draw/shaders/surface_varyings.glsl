@@ -9,13 +9,12 @@ VARYING vec3 position;
 VARYING vec3 normal;
 VARYING vec3 toEye;
 
-// The material's colours times the light's.
-flat VARYING vec4 diffuseOpacity;
-flat VARYING vec4 specularRoughness;
-// The share of light that is mirrored head on.
-flat VARYING vec3 headOn;
-// Ambient and emitted light.
-flat VARYING vec3 glow;
+#ifdef TEXTURED
+flat VARYING Material relayedMaterial;
+flat VARYING Light relayedLight;
+#else
+flat VARYING Surface surface;
+#endif
 
 #if PARAMETERS > 0
 // What these mean is up to sun.glsl or lamp.glsl.

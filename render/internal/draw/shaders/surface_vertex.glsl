@@ -1,11 +1,13 @@
 #define VARYING out
 #include <instance>
+#include <surface>
 #include <surface_varyings>
+#include <mapping>
+#include <vertex_mapping>
 
-layout(location = 1) in vec3 VertexNormal;
-layout(location = 6) in vec4 DiffuseOpacity;
-layout(location = 7) in vec4 SpecularRoughness;
-layout(location = 8) in vec4 EmissiveMetalness;
+layout(location = 7) in vec4 DiffuseOpacity;
+layout(location = 8) in vec4 SpecularRoughness;
+layout(location = 9) in vec4 EmissiveMetalness;
 
 // The camera's axis if it is orthographic, or else zero.
 uniform vec3 ParallelRays;
@@ -13,13 +15,10 @@ uniform mat3 LightFrame;
 uniform vec3 LightOrigin;
 uniform vec3 LightDiffuse;
 uniform vec3 LightSpecular;
-// The ambient light, and 1, in the first pass. Zero in those that add to it.
 uniform vec4 Ambient;
 #if PARAMETERS > 0
 uniform vec4 Parameters[PARAMETERS];
 #endif
-
-const float PI = 3.14159265;
 
 void main() {
 	vec3 fromEye = positionFromEye();
@@ -30,17 +29,16 @@ void main() {
 	normal = LightFrame * normalize(mat3(AxisX, AxisY, AxisZ) * (VertexNormal / squaredScale));
 	// A coarse mesh would be in the shadow of a finer one of the same shape.
 	position = LightFrame * (fromEye - LightOrigin) + normal * Origin.w;
+	mapVertex();
 
-	float opacity = DiffuseOpacity.a;
-	float metalness = EmissiveMetalness.a;
-	float roughness = SpecularRoughness.a;
-	// Gazebo dims a transparent surface by its opacity twice.
-	vec3 base = DiffuseOpacity.rgb * opacity * opacity;
-	vec3 albedo = base * (1.0 - metalness);
-	diffuseOpacity = vec4(albedo * LightDiffuse * mix(1.0, 1.0 / 1.51, roughness), opacity);
-	specularRoughness = vec4(SpecularRoughness.rgb * LightSpecular, roughness);
-	headOn = mix(vec3(0.03), base, metalness) * opacity;
-	glow = Ambient.rgb * albedo / PI + Ambient.a * EmissiveMetalness.rgb;
+	Material material = Material(DiffuseOpacity, SpecularRoughness, EmissiveMetalness);
+	Light light = Light(LightDiffuse, LightSpecular, Ambient);
+#ifdef TEXTURED
+	relayedMaterial = material;
+	relayedLight = light;
+#else
+	surface = surfaceOf(material, light);
+#endif
 #if PARAMETERS > 0
 	parameters = Parameters;
 #endif

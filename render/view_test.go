@@ -50,19 +50,35 @@ func TestViewDrawsOnlyWhatWouldLookDifferent(t *testing.T) {
 	s := newScreen(t, world, nil)
 	s.await("the box", showing(100, 75, fullRed))
 	before := s.frames.Load()
-	for round := range 5 {
+	for range 20 {
 		component.Pose.Set(&world.Store, box.Model, spatial.Identity())
 		component.Name.Set(&world.Store, box.Model, "renamed")
 		s.SetSize(200, 150)
+		s.SetLook(render.Look{})
 		s.HideGhost()
 		s.publish()
-		time.Sleep(30 * time.Millisecond) // This gives a needless picture its chance.
-		s.SetLook(render.Look{Background: stage.Grey(float64(1 - round%2))})
-		s.await("another background", showing(0, 0, [...][3]byte{fullWhite, black}[round%2]))
+		time.Sleep(25 * time.Millisecond) // This gives a needless picture its chance.
 	}
-	if drawn := s.frames.Load() - before; drawn != 5 {
-		t.Errorf("%d pictures were drawn for 5 changes", drawn)
+	// One picture may replace a draft.
+	if drawn := s.frames.Load() - before; drawn > 1 {
+		t.Errorf("%d pictures were drawn though nothing changed", drawn)
 	}
+}
+
+func TestStillViewGetsSoftShadows(t *testing.T) {
+	world := stage.New()
+	world.AddLight(stage.Sun(spatial.V(0, 1, -0.5)))
+	world.AddGround(white)
+	world.Add(stage.Box(6, 1, 2), spatial.At(0, 0, 1), white)
+	newScreen(t, world, nil).await("a shadow that fades over three pixels", func(frame *image.RGBA) bool {
+		var partly int
+		for x := 48; x < 62; x++ {
+			if share := decode(at(frame, x, 75)[0]) / decode(at(frame, 45, 75)[0]); share > 0.005 && share < 0.97 {
+				partly++
+			}
+		}
+		return partly >= 3
+	})
 }
 
 func TestTakenFrameIsLeftAloneAndBuffersAreReused(t *testing.T) {

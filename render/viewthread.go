@@ -14,6 +14,8 @@ const (
 	viewSamples = 4
 	// shortestFrame keeps a view from drawing more pictures than a screen shows.
 	shortestFrame = time.Second / 60
+	// restTime is how long a draft stands before it is drawn again in full.
+	restTime = 200 * time.Millisecond
 )
 
 // viewThread is the state that only a view's own thread touches.
@@ -23,15 +25,21 @@ type viewThread struct {
 	renderer *draw.Renderer
 	followed *state.Subscription
 	drawn    subject
+	// drafts is whether full pictures are too slow to follow motion, as on software OpenGL.
+	drafts bool
+	// rested fires once a draft has stood for restTime. It is nil unless a draft is shown.
+	rested <-chan time.Time
 	// failure is the error last reported, until a picture succeeds.
 	failure string
 }
 
 // subject is all that a picture depends on.
 type subject struct {
-	camera  draw.Camera
-	look    Look
-	version uint64
+	camera draw.Camera
+	look   Look
+	ghost  Ghost
+	// version follows the whole scene, and shapes only where its visuals are.
+	version, shapes uint64
 }
 
 func (v *View) run(ctx context.Context) {
@@ -45,9 +53,13 @@ func (v *View) run(ctx context.Context) {
 	}
 	pace := time.NewTimer(0)
 	defer pace.Stop()
-	for t.waitForChange(ctx) {
+	for {
+		rested := t.wait(ctx)
+		if ctx.Err() != nil {
+			return
+		}
 		pace.Reset(shortestFrame)
-		t.guard(ctx, t.refresh)
+		t.guard(ctx, func() error { return t.refresh(rested) })
 		select {
 		case <-pace.C:
 		case <-ctx.Done():
@@ -59,21 +71,24 @@ func (t *viewThread) open(ctx context.Context) (err error) {
 	if t.renderer, err = draw.New(ctx, t.config.UIThread, 1); err != nil {
 		return err
 	}
-	return t.renderer.WarmUp(draw.Look{Grid: true, Overlays: true, Samples: viewSamples, Interactive: true})
+	t.drafts = t.renderer.IsSoftware()
+	return t.renderer.WarmUp(t.lookFor(Look{Grid: true}, t.drafts))
 }
 
-// waitForChange reports false once the view is closed.
-func (t *viewThread) waitForChange(ctx context.Context) bool {
+// wait returns when something may have changed, or with true when a draft has stood long enough.
+func (t *viewThread) wait(ctx context.Context) (rested bool) {
 	var updated <-chan struct{}
 	if t.followed != nil {
 		updated = t.followed.Ready()
 	}
 	select {
+	case <-t.rested:
+		return true
 	case <-t.wake:
 	case <-updated:
 	case <-ctx.Done():
 	}
-	return ctx.Err() == nil
+	return false
 }
 
 // guard reports the error or the panic of some work.
@@ -92,31 +107,45 @@ func (t *viewThread) guard(ctx context.Context, work func() error) {
 }
 
 // refresh draws a picture if it would differ from the last.
-func (t *viewThread) refresh() error {
+func (t *viewThread) refresh(rested bool) error {
 	wanted := t.current()
 	t.updateScene(wanted)
-	next := subject{wanted.sizedCamera(), wanted.look, t.scene.Version}
-	if t.renderer == nil || wanted.width <= 0 || wanted.height <= 0 || next == t.drawn {
+	next := subject{wanted.sizedCamera(), wanted.look, wanted.ghost, t.scene.Version, t.scene.ShadowVersion}
+	if t.renderer == nil || wanted.width <= 0 || wanted.height <= 0 || next == t.drawn && !rested {
 		return nil
 	}
-	t.drawn = subject{}
+	// A lamp that blinks in a still world gets no draft, or every edge would flicker with it.
+	relit := t.drawn
+	relit.version = next.version
+	still := next == t.drawn || next == relit && t.rested == nil
+	return t.drawPicture(next, t.drafts && !still)
+}
+
+func (t *viewThread) drawPicture(next subject, draft bool) error {
+	t.drawn, t.rested = subject{}, nil
 	if err := t.renderer.Check(next.camera); err != nil {
 		return err
 	}
-	look := draw.Look{
-		Ambient: next.look.Ambient, Background: next.look.Background,
-		Sky: next.look.Sky || t.scene.Settings.Sky, Grid: next.look.Grid,
-		Overlays: true, Samples: viewSamples, Interactive: true,
-	}
-	if err := t.renderer.Color(t.scene, next.camera, look, t.frames.canvas(wanted.width, wanted.height).Pix); err != nil {
+	canvas := t.frames.canvas(next.camera.Width, next.camera.Height)
+	if err := t.renderer.Color(t.scene, next.camera, t.lookFor(next.look, draft), canvas.Pix); err != nil {
 		return err
 	}
 	t.drawn, t.failure = next, ""
+	if draft {
+		t.rested = time.After(restTime)
+	}
 	t.frames.publish()
 	if t.config.Frame != nil {
 		t.config.Frame()
 	}
 	return nil
+}
+
+func (t *viewThread) lookFor(look Look, draft bool) draw.Look {
+	return draw.Look{
+		Ambient: look.Ambient, Background: look.Background, Sky: look.Sky || t.scene.Settings.Sky, Grid: look.Grid,
+		Overlays: true, Samples: viewSamples, SmoothAfter: draft, SoftShadows: !draft,
+	}
 }
 
 func (t *viewThread) updateScene(wanted settings) {

@@ -97,7 +97,7 @@ func (r *Renderer) drawGrid(p *picture) error {
 	pixel := p.camera.pixelSize()
 	r.programs.setPair("PixelSize", pixel.fixed, pixel.perMetre)
 	alphaFactor := uint32(gl.ONE)
-	if p.smoothAfter {
+	if p.look.SmoothAfter {
 		alphaFactor = gl.ZERO // The lines are smooth already, and smoothing again would blur them.
 	}
 	r.grid.draw(r.context.GLS, alphaFactor)

@@ -15,8 +15,11 @@ type Look struct {
 	Overlays bool
 	// Samples is the samples to a pixel wanted for smooth edges.
 	Samples int
-	// Interactive lets software OpenGL smooth the edges by a quicker way than sampling.
-	Interactive bool
+	// SmoothAfter smooths the edges once the picture is read back, in place of
+	// Samples. On software OpenGL that takes half the time.
+	SmoothAfter bool
+	// SoftShadows blurs the edges of shadows over more pixels.
+	SoftShadows bool
 }
 
 // picture is what the passes of one colour picture share.
@@ -26,23 +29,17 @@ type picture struct {
 	look    Look
 	view    view
 	casting casting
-	// smoothAfter is whether the edges are smoothed once the picture is read back.
-	smoothAfter bool
 }
 
 // Color fills pixels, row by row from the top left, with opaque sRGB and alpha bytes.
 func (r *Renderer) Color(s *scene.Scene, camera Camera, look Look, pixels []byte) error {
 	return r.guard(&camera, func() error {
-		p := picture{
-			scene: s, camera: &camera, look: look, view: r.lens.view(&camera),
-			casting:     casting{s, s.ShadowVersion, camera.Mask},
-			smoothAfter: look.Interactive && r.isSoftware,
-		}
+		p := picture{scene: s, camera: &camera, look: look, view: r.lens.view(&camera), casting: casting{s, s.ShadowVersion, camera.Mask}}
 		if err := r.planLights(&p); err != nil {
 			return err
 		}
 		wanted := format{width: int32(camera.Width), height: int32(camera.Height), color: true, depth: true}
-		if look.Samples > 1 && !p.smoothAfter {
+		if look.Samples > 1 && !look.SmoothAfter {
 			wanted.samples = int32(min(look.Samples, int(r.mostSamples)))
 		}
 		target, err := r.framebuffers.bind(wanted)
@@ -55,7 +52,7 @@ func (r *Renderer) Color(s *scene.Scene, camera Camera, look Look, pixels []byte
 		if err := r.readColor(target, pixels); err != nil {
 			return err
 		}
-		if p.smoothAfter {
+		if look.SmoothAfter {
 			r.smoother.Smooth(pixels, camera.Width)
 		}
 		return nil

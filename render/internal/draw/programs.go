@@ -21,9 +21,9 @@ var shaderFiles embed.FS
 // variant names a program, and the parts of the surface shader that it has.
 // Software OpenGL pays for every part on every pixel, used or not.
 type variant struct {
-	name              string
-	lamp, shadow, fog bool
-	features          scene.Features
+	name                    string
+	lamp, shadow, soft, fog bool
+	features                scene.Features
 }
 
 // parameters returns how many of a light's parameters the variant reads.
@@ -86,7 +86,7 @@ func (p *programs) use(v variant) error {
 func (v variant) defines() gls.ShaderDefines {
 	defines := gls.ShaderDefines{"PARAMETERS": strconv.Itoa(v.parameters()), "LAYERS": strconv.Itoa(v.features.Layers)}
 	switches := map[string]bool{
-		"LAMP": v.lamp, "SHADOW": v.shadow, "FOG": v.fog,
+		"LAMP": v.lamp, "SHADOW": v.shadow, "SOFT": v.soft, "FOG": v.fog,
 		"TEXTURED": v.features != scene.Features{}, "CUTOUT": v.features.Cutout,
 	}
 	for role, has := range v.features.Maps {

@@ -32,7 +32,6 @@ type Renderer struct {
 
 	framebuffers             framebuffers
 	largestSide, mostSamples int32
-	isSoftware               bool
 	smoother                 smooth.Smoother
 }
 
@@ -56,7 +55,6 @@ func New(ctx context.Context, uiThread func(func()), sizes int) (*Renderer, erro
 		sky:      newSky(),
 		grid:     newGrid(),
 	}
-	r.isSoftware = glContext.IsSoftware()
 	r.framebuffers.room = 3 * sizes
 	r.largestSide, r.mostSamples = limit(gl.MAX_RENDERBUFFER_SIZE), limit(gl.MAX_SAMPLES)
 	if r.lens.zeroToOne {
@@ -74,6 +72,9 @@ func limit(name uint32) (value int32) {
 
 // Close destroys the context, and with it all that was drawn with it.
 func (r *Renderer) Close() { r.context.Close() }
+
+// IsSoftware reports whether the driver draws with the processor.
+func (r *Renderer) IsSoftware() bool { return r.context.IsSoftware() }
 
 // Check says why a camera's pictures cannot be drawn, if they cannot. Call it
 // before taking memory for one.

@@ -54,7 +54,7 @@ func newBench(t testing.TB, width, height int) *bench {
 		Width: width, Height: height, Fx: half, Fy: half, Cx: half, Cy: float64(height) / 2,
 		Near: 0.01, Far: 1000, Mask: math.MaxUint32,
 	}
-	b.look = Look{Ambient: stage.Grey(0.4), Background: stage.Grey(0.7), Grid: true, Overlays: true, Samples: 4, Interactive: true}
+	b.look = Look{Ambient: stage.Grey(0.4), Background: stage.Grey(0.7), Grid: true, Overlays: true, SmoothAfter: true}
 	return b
 }
 

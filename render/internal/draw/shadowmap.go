@@ -3,7 +3,7 @@ package draw
 import "github.com/go-gl/gl/v3.3-core/gl"
 
 // mapMargin is the texels kept free round each view in a shadow map, for the filter and its clearance.
-const mapMargin = 6
+const mapMargin = 10
 
 // shadowMap is a depth texture that shaders compare against.
 type shadowMap struct {

@@ -81,7 +81,7 @@ func (pass *lightPass) describeCascades(plan *sunPlan, eye spatial.Vec3) {
 	var left int32
 	for i, c := range plan.cascades[:plan.count] {
 		// The filter may reach past the area that chooses a cascade, but not into its neighbour.
-		safe := c.grown(-(mapMargin - 2) * c.texel)
+		safe := c.grown(-(mapMargin - 3) * c.texel)
 		pass.parameters[2*i] = quad(safe.minX-origin.X, safe.minY-origin.Y, safe.maxX-origin.X, safe.maxY-origin.Y)
 		pass.parameters[2*i+1] = quad(float64(left)+(origin.X-c.minX)/c.texel, (origin.Y-c.minY)/c.texel, 1/c.texel, 0)
 		width, _ := c.size()

@@ -81,6 +81,7 @@ func (r *Renderer) useLight(p *picture, pass *lightPass, why purpose, features s
 	fog := p.scene.Settings.Fog
 	foggy := fog.Type != "" && fog.Type != sdf.NoFog
 	wanted := variant{name: "surface", lamp: pass.isLamp(), shadow: pass.shadow != nil, fog: foggy, features: features}
+	wanted.soft = wanted.shadow && p.look.SoftShadows
 	if err := r.programs.use(wanted); err != nil {
 		return err
 	}

@@ -43,6 +43,9 @@ type Config struct {
 	Download bool
 	// Progress follows the downloads. It is called from any goroutine, one call at a time.
 	Progress func(fuel.Progress)
+	// Network opens the topics and services to other processes. Only those of this
+	// host can reach them, unless GZ_IP says otherwise.
+	Network bool
 
 	// Getenv reads HOME and the GZ_ variables. The default is [os.Getenv].
 	Getenv func(name string) string

@@ -43,6 +43,7 @@ type Server struct {
 	newEntities *ecs.Tracker // finds the plugins and sensors that come and go
 
 	bus          *transport.Bus
+	leaveNetwork func() // nil off the network
 	feed         state.Feed
 	messages     *transport.Inbox // delivered at the start of a step
 	commands     *transport.Inbox // delivered between steps, also while the loop waits
@@ -95,6 +96,9 @@ func Load(ctx context.Context, config Config) (*Server, error) {
 		return nil, problem.From(err, s.world.Element.Place())
 	}
 	s.startSystems()
+	if config.Network {
+		s.leaveNetwork = s.joinNetwork()
+	}
 	return s, nil
 }
 
@@ -149,6 +153,9 @@ func (s *Server) Close() {
 	s.systems.Remove(func(*roster.Member) bool { return true })
 	s.messageNode.Close()
 	s.commandNode.Close()
+	if s.leaveNetwork != nil {
+		s.leaveNetwork()
+	}
 }
 
 // Bus returns the server's topics and services.

@@ -41,6 +41,7 @@ func (h *Hub) Load(definition plugin.Definition, element *xmlfile.Element) *Inst
 		node: h.world.Bus().NewNodeWithInbox(h.inbox), keys: map[fyne.KeyName][]func(){},
 	}
 	i.ctx, i.stop = context.WithCancel(h.ctx)
+	i.node.PreferLocal()
 	i.node.OnPanic(func(err error) { i.fail(err.Error()) })
 	h.instances = append(h.instances, i)
 

@@ -88,6 +88,7 @@ func (o *simOptions) validate() error {
 
 func (o *simOptions) run(command *cobra.Command, args []string) error {
 	config := o.config
+	config.Network = true
 	if len(args) > 0 {
 		config.File = args[0]
 	}
@@ -118,7 +119,7 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 	}
 	defer srv.Close()
 	if !config.Running {
-		config.Report(problem.Place{}.Warningf("the world is paused, and there is no window to play it from").Advise("add -r to run it"))
+		config.Report(problem.Place{}.Notef("the world is paused").Advise("add -r, or call its control service"))
 	}
 	return drive(command.Context(), srv)
 }

@@ -29,7 +29,7 @@ func TestPassingFaultsAreRetriedABoundedNumberOfTimes(t *testing.T) {
 	for message, fault := range map[string]http.HandlerFunc{
 		"503": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", "3600")
-			w.WriteHeader(503)
+			w.WriteHeader(http.StatusServiceUnavailable)
 		},
 		"cut off": func(w http.ResponseWriter, _ *http.Request) { sendHalf(w) },
 		"EOF":     func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },

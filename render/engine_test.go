@@ -32,9 +32,9 @@ func TestSphereFollowsThePinholeModel(t *testing.T) {
 		}
 	}
 	// The outline is an ellipse, whose centre lies a little further out than the sphere's.
-	clear := local.X*local.X - radius*radius
-	wantU, wantV := p.project(pose.Apply(spatial.V(clear/local.X, local.Y, local.Z)))
-	wantArea := math.Pi * camera.Fx * camera.Fy * radius * radius * math.Sqrt(local.Dot(local)-radius*radius) / math.Pow(clear, 1.5)
+	tangent := local.X*local.X - radius*radius
+	wantU, wantV := p.project(pose.Apply(spatial.V(tangent/local.X, local.Y, local.Z)))
+	wantArea := math.Pi * camera.Fx * camera.Fy * radius * radius * math.Sqrt(local.Dot(local)-radius*radius) / math.Pow(tangent, 1.5)
 	wantNear(t, "the column", u/area, wantU, 0.1)
 	wantNear(t, "the row", v/area, wantV, 0.1)
 	wantNear(t, "the radius in pixels", math.Sqrt(area/math.Pi), math.Sqrt(wantArea/math.Pi), 0.15)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pergola-sim/pergola/render/internal/stage"
 	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/rendering"
 	"github.com/pergola-sim/pergola/server/resource"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -72,7 +73,7 @@ func loadWorld(t testing.TB, path string) *stage.Stage {
 	t.Helper()
 	loader := sdf.Loader{Finder: resource.NewFinder(func(string) string { return "" })}
 	document, problems := loader.Load(path)
-	if document == nil {
+	if problems.Has(problem.Warning) {
 		t.Fatal(problems)
 	}
 	world := new(stage.Stage)

@@ -74,15 +74,15 @@ func TestFogThickensWithDistance(t *testing.T) {
 	s := newStudio(t)
 	s.AddLight(lampAt(spatial.V(0, 0, 1), 1e5))
 	s.AddGround(white)
-	for kind, clear := range map[sdf.FogType]float64{
+	for kind, visible := range map[sdf.FogType]float64{
 		sdf.NoFog:        1,
 		sdf.LinearFog:    1 - (distance-1)/(11.0-1),
 		sdf.ConstantFog:  math.Exp(-0.2 * distance),
-		sdf.QuadraticFog: math.Exp(-math.Pow(0.2*distance, 2)),
+		sdf.QuadraticFog: math.Exp(-0.2 * distance * 0.2 * distance),
 	} {
 		s.editScene(func(scene *sdf.Scene) { scene.Fog = sdf.Fog{Type: kind, Color: red, Start: 1, End: 11, Density: 0.2} })
-		ground := clear * 0.25 * headOn / 0.5
-		wantLight(t, string(kind), s.shoot(overhead(distance)).pixel(100, 75), ground+1-clear, ground, ground)
+		ground := visible * 0.25 * headOn / 0.5
+		wantLight(t, string(kind), s.shoot(overhead(distance)).pixel(100, 75), ground+1-visible, ground, ground)
 	}
 }
 

@@ -3,6 +3,7 @@ package rendering
 
 import (
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -13,6 +14,8 @@ type Options struct {
 	Background, Ambient *sdf.Color
 	// Headless asks for an engine that opens no window, not even a hidden one.
 	Headless bool
+	// Report, which may be nil, receives warnings such as a damaged texture, on the engine's goroutine.
+	Report problem.Reporter
 }
 
 // Factory makes an engine with an empty scene. It is called on a goroutine that

@@ -67,7 +67,7 @@ func (b *batcher) gather(visuals []*scene.Visual, v *view, wanted func(*scene.Vi
 }
 
 func newItem(visual *scene.Visual, v *view, distance float64) item {
-	it := item{visual: visual, distance: distance}
+	it := item{visual: visual, distance: distance, layer: objects}
 	if radius := visual.Shape.Radius; radius > 0 {
 		it.detail = visual.Shape.Mesh.Detail(v.tolerance.at(visual.Bounds.Distance(v.eye)) / radius)
 	}

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"bytes"
+	"image"
 	"math"
 	"runtime"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/pergola-sim/pergola/render/internal/stage"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -102,7 +104,14 @@ func TestRemovedThingsLeaveNothingInOpenGL(t *testing.T) {
 	b := newBench(t, 80, 60)
 	visit := func(round int) (during, after int) {
 		capsule := sdf.Geometry{Shape: sdf.Capsule, Radius: 0.5, Length: float64(round)}
-		visitors := []ecs.Entity{b.world.Add(capsule, spatial.At(0, 0, 1), grey).Model, b.addLamp(true, spatial.At(0, 0, 4))}
+		leaf := grey
+		leaf.AlbedoMap, leaf.AlphaCutoff = mesh.NewTexture(image.NewGray(image.Rect(0, 0, 4, 4))), 0.5
+		hill := sdf.Geometry{Shape: sdf.Heightmap, Size: spatial.V(2, 2, 1), Heightmap: &mesh.Heightmap{Columns: 2, Rows: 2, Heights: []float32{0, 1, 1, 0}}}
+		visitors := []ecs.Entity{
+			b.world.Add(hill, spatial.Identity(), leaf).Model,
+			b.world.Add(capsule, spatial.At(0, 0, 1), grey).Model,
+			b.addLamp(true, spatial.At(0, 0, 4)),
+		}
 		b.scene.SetGhost(stage.Model(sdf.Geometry{Shape: sdf.Cone, Radius: 1, Length: 1}, spatial.Identity(), grey), nil, spatial.Identity())
 		b.camera.Width--
 		b.update()

@@ -33,7 +33,8 @@ func openEGL() (release func(), err error) {
 	var code C.int32_t
 	for _, device := range devicesByPreference() {
 		var display, context unsafe.Pointer
-		if code = C.pergola_egl_open(device, &display, &context); code == 0 {
+		code = C.pergola_egl_open(device, &display, &context) //nolint:gocritic // It misreads the code that cgo makes of this.
+		if code == 0 {
 			return func() { C.pergola_egl_close(display, context) }, nil
 		}
 	}
@@ -43,9 +44,10 @@ func openEGL() (release func(), err error) {
 // devicesByPreference lists the graphics cards, then nil for Mesa's own choice,
 // then the software renderers.
 func devicesByPreference() []unsafe.Pointer {
-	var found [16]unsafe.Pointer
+	found := make([]unsafe.Pointer, 16)
+	count := C.pergola_egl_devices(unsafe.SliceData(found), C.int(len(found)))
 	var cards, software []unsafe.Pointer
-	for _, device := range found[:C.pergola_egl_devices(&found[0], C.int(len(found)))] {
+	for _, device := range found[:count] {
 		if C.pergola_egl_is_software(device) != 0 {
 			software = append(software, device)
 		} else {

@@ -61,6 +61,7 @@ func (s *sensors) Configure(setup *system.Setup) error {
 		Background: readOptionalColor(params, "background_color"),
 		Ambient:    readOptionalColor(params, "ambient_light"),
 		Headless:   setup.Options.HeadlessRendering,
+		Report:     setup.Report,
 	}
 	s.factory = s.chooseEngine(params)
 	if !s.takeCharge() {

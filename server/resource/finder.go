@@ -39,8 +39,8 @@ func (f *Finder) World(name string) (string, error) {
 }
 
 // Model finds the target of an <include> in the file from: an SDF file, or a
-// folder with a [Manifest]. It tries GZ_SIM_RESOURCE_PATH, the working directory,
-// SDF_PATH, and then the folders near that file. A few well-known models that
+// folder with a [Manifest]. It tries GZ_SIM_RESOURCE_PATH, SDF_PATH, the working
+// directory, and then the folders near that file. A few well-known models that
 // cannot be had give the path of a [Finder.StandIn].
 func (f *Finder) Model(uri, from string) (string, error) {
 	path, err := f.model(uri, from)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
+	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -19,6 +20,15 @@ func TestLinkWithOnlyAMergedMassSwingsToRest(t *testing.T) {
 		}
 	}
 	f.Expect()
+}
+
+func TestRobotCanBeCreatedWhileTheWorldRuns(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World("<gravity>0 0 0</gravity>")})
+	request := &msgs.EntityFactory{From: &msgs.EntityFactory_Sdf{Sdf: pair("continuous", sideways)}}
+	if !servertest.Ask[*msgs.Boolean](f, "/world/w/create/blocking", request).GetData() {
+		t.Fatal(f.Problems())
+	}
+	expectEqual(t, f.Pose("r::b"), turned(1, 0, 1))
 }
 
 func TestRobotCanBeIncludedLikeAModel(t *testing.T) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -59,6 +60,9 @@ func resolveResource(uri, from string, stdout, stderr io.Writer) error {
 	}
 	if err != nil {
 		return err
+	}
+	if _, warning, isStandIn := finder.StandIn(found); isStandIn {
+		return errors.New(warning) // it is built in, so there is no path to print
 	}
 	_, err = fmt.Fprintln(stdout, absolute(found))
 	return err

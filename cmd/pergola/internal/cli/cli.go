@@ -93,6 +93,7 @@ func newRootCommand(graphics Graphics) *cobra.Command {
 	root.SetVersionTemplate("Pergola {{.Version}}\n")
 	options.verbosity.addFlag(root)
 	root.AddCommand(newSimCommand(graphics), newCheckCommand(graphics))
+	root.AddCommand(newTopicCommand(), newServiceCommand(), newModelCommand())
 	root.AddCommand(newResourceCommand())
 	root.AddCommand(newFuelCommand())
 	return root

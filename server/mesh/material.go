@@ -29,3 +29,19 @@ type Material struct {
 	// Otherwise that alpha is ignored: only that of Diffuse blends.
 	AlphaCutoff float64
 }
+
+func rgba(r, g, b, a float64) Color { return Color{unit(r), unit(g), unit(b), unit(a)} }
+func grey(level float64) Color      { return Color{level, level, level, 1} }
+
+// newMaterial returns Gazebo's values for what a mesh's material leaves out.
+func newMaterial() *Material {
+	return &Material{Ambient: grey(0.4), Diffuse: grey(0.5), Specular: grey(0), Emissive: grey(0), Lighting: true}
+}
+
+// halfAlpha is where a cut-out texture is cut, unless its file says.
+const halfAlpha = 0.5
+
+func shininess(exponent float64) float64 {
+	const highest = 1024
+	return unit(exponent/highest) * highest
+}

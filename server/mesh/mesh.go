@@ -7,7 +7,9 @@ package mesh
 
 import (
 	"iter"
+	"sync"
 
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
@@ -19,6 +21,14 @@ type Mesh struct {
 	Animations []Animation
 	// Polylines are the outlines that [Extrude] made the mesh from, if it did.
 	Polylines []Polyline
+	// Problems tells what was ignored, in notes, and what is wrong with the materials
+	// and their textures. None of it concerns the shape.
+	Problems problem.List
+
+	// captured marks a motion capture, whose joints' axes are not those of any skin.
+	captured bool
+	measure  sync.Once
+	solid    Solid
 }
 
 // Part is the triangles of a mesh that share a name and a material.
@@ -74,10 +84,4 @@ func (m *Mesh) Bounds() (low, high spatial.Vec3) {
 		}
 	}
 	return low, high
-}
-
-// Polyline is a closed outline in the XY plane, to be raised from 0 to Height.
-type Polyline struct {
-	Points [][2]float64
-	Height float64
 }

@@ -9,6 +9,8 @@ const MaxJoints = 1024
 type Skeleton struct {
 	// Joints has each parent before its children.
 	Joints []Joint
+	// Root is the first bone, such as the hips. Any joints before it only place it.
+	Root int
 }
 
 // Joint is a bone of a skeleton.

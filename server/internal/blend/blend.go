@@ -1,0 +1,32 @@
+// Package blend finds the positions and rotations between given ones.
+package blend
+
+import "github.com/pergola-sim/pergola/server/spatial"
+
+// Number returns the value a fraction t of the way from a to b.
+func Number(a, b, t float64) float64 { return a + float64((b-a)*t) }
+
+// Point returns the point a fraction t of the way from a to b.
+func Point(a, b spatial.Vec3, t float64) spatial.Vec3 { return a.AddScaled(b.Sub(a), t) }
+
+// Rotation returns the rotation a fraction t of the shorter way from a to b.
+func Rotation(a, b spatial.Quat, t float64) spatial.Quat {
+	return a.Mul(FromVector(ToVector(a.Inverse().Mul(b)).Scale(t)))
+}
+
+// Dot returns the scalar product of two quaternions.
+func Dot(a, b spatial.Quat) float64 {
+	return float64(a.W*b.W) + spatial.V(a.X, a.Y, a.Z).Dot(spatial.V(b.X, b.Y, b.Z))
+}
+
+// ToVector returns the axis of a rotation times its angle, which is at most π.
+func ToVector(q spatial.Quat) spatial.Vec3 {
+	axis := spatial.V(q.X, q.Y, q.Z).Normalized()
+	if q.W < 0 {
+		axis = axis.Neg()
+	}
+	return axis.Scale(q.Angle())
+}
+
+// FromVector undoes [ToVector].
+func FromVector(v spatial.Vec3) spatial.Quat { return spatial.AxisAngle(v.Normalized(), v.Length()) }

@@ -1,0 +1,152 @@
+package mesh
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pergola-sim/pergola/server/internal/charset"
+	"github.com/pergola-sim/pergola/server/problem"
+)
+
+const maxLibraries = 64
+
+// readLibraries reads an mtllib line: one name with spaces in it, or else several names.
+func (o *objFile) readLibraries(place problem.Place, names []string) {
+	folder := filepath.Dir(o.path)
+	if whole := strings.Join(names, " "); findAsset(whole, folder) != "" {
+		names = []string{whole}
+	}
+	for _, name := range names {
+		if len(o.libraries) == maxLibraries || slices.Contains(o.libraries, name) {
+			continue
+		}
+		o.libraries = append(o.libraries, name)
+		path := findAsset(name, folder)
+		if path == "" {
+			o.report(place.Warningf("the materials of %q are not loaded: there is no such file beside the mesh", name))
+			continue
+		}
+		data, err := readFile(path)
+		if err == nil {
+			err = o.readMTL(path, data)
+		}
+		if err != nil {
+			o.report(place.Errorf("the materials cannot be read: %v", err))
+		}
+	}
+}
+
+// mtlMaterial is a material while it is being read.
+type mtlMaterial struct {
+	*Material
+	reading *reading
+	// dissolves is set by d, which outranks Tr. colored is set by a Kd that is not black.
+	dissolves, colored bool
+}
+
+func (o *objFile) readMTL(path string, data []byte) error {
+	text, _ := charset.Decode(data)
+	current := mtlMaterial{Material: newMaterial(), reading: o.reading}
+	return eachLine(path, text, func(place problem.Place, words []string) error {
+		keyword := strings.ToLower(words[0])
+		if keyword == "newmtl" && len(o.materials) < maxNodes {
+			current = mtlMaterial{Material: newMaterial(), reading: o.reading}
+			o.materials[strings.Join(words[1:], " ")] = current.Material
+			return nil
+		}
+		current.readMap(place, keyword, words[1:])
+		err := current.readValue(keyword, withoutComment(words[1:]))
+		if current.AlbedoMap != nil && !current.colored {
+			current.Diffuse = rgba(1, 1, 1, current.Diffuse.A)
+		}
+		return err
+	})
+}
+
+func (m *mtlMaterial) readValue(keyword string, words []string) error {
+	var v [3]float64
+	switch keyword {
+	case "ka", "kd", "ks", "ke":
+		if len(words) == 1 {
+			words = slices.Repeat(words, 3)
+		}
+		if err := parseNumbers(v[:], words); err != nil {
+			return err
+		}
+	case "d", "tr", "ns", "pr", "pm":
+		if err := parseNumbers(v[:1], words[max(0, len(words)-1):]); err != nil {
+			return err
+		}
+	}
+	switch color := rgba(v[0], v[1], v[2], 1); keyword {
+	case "ka":
+		m.Ambient = color
+	case "kd":
+		m.Diffuse, m.colored = rgba(v[0], v[1], v[2], m.Diffuse.A), color != grey(0)
+	case "ks":
+		m.Specular = color
+	case "ke":
+		m.Emissive = color
+	case "d":
+		m.Diffuse.A, m.dissolves = unit(v[0]), true
+	case "tr":
+		if !m.dissolves {
+			m.Diffuse.A = 1 - unit(v[0])
+		}
+	case "ns":
+		m.Shininess = shininess(v[0])
+	case "pr":
+		m.usePBR().Roughness = unit(v[0])
+	case "pm":
+		m.usePBR().Metalness = unit(v[0])
+	}
+	return nil
+}
+
+func (m *mtlMaterial) usePBR() *Material {
+	if !m.PBR {
+		m.PBR, m.Roughness = true, 0.5
+	}
+	return m.Material
+}
+
+func (m *mtlMaterial) readMap(place problem.Place, keyword string, words []string) {
+	texture := func() *Texture {
+		name, _ := mapOptions(words)
+		return m.reading.texture(place, name, filepath.Dir(place.File), filepath.Dir(m.reading.path))
+	}
+	switch keyword {
+	case "map_kd":
+		m.AlbedoMap = texture()
+		_, m.Repeat = mapOptions(words)
+	case "map_d":
+		m.AlphaCutoff = halfAlpha
+	case "map_ke":
+		m.EmissiveMap = texture()
+	case "norm", "bump", "map_bump":
+		m.NormalMap = texture()
+	case "map_pr":
+		m.RoughnessMap, m.usePBR().Roughness = texture(), 1
+	case "map_pm":
+		m.MetalnessMap, m.usePBR().Metalness = texture(), 1
+	}
+}
+
+// mapOptions returns the file name that follows a map's options, and the option -s.
+func mapOptions(words []string) (name string, repeat [2]float64) {
+	for len(words) > 2 && words[0][0] == '-' {
+		end := 2 // every option has one value, and some have more numbers
+		for ; end < len(words)-1; end++ {
+			if _, err := parseNumber(words[end]); err != nil {
+				break
+			}
+		}
+		var scale [2]float64
+		if words[0] == "-s" && parseNumbers(scale[:], words[1:end]) == nil && isFinite(scale[0]+scale[1]) {
+			repeat = scale
+		}
+		words = words[end:]
+	}
+	return strings.Join(words, " "), repeat
+}

@@ -1,0 +1,22 @@
+package mesh
+
+import "github.com/pergola-sim/pergola/server/spatial"
+
+// table is numbers in rows: a source of COLLADA, or an accessor of glTF.
+type table struct {
+	values []float64
+	stride int
+}
+
+func (t table) rows() int           { return len(t.values) / t.stride }
+func (t table) row(i int) []float64 { return t.values[i*t.stride:][:t.stride] }
+
+func convertRows[T any](t table, convert func([]float64) T) []T {
+	rows := make([]T, t.rows())
+	for i := range rows {
+		rows[i] = convert(t.row(i))
+	}
+	return rows
+}
+
+func vector(v []float64) spatial.Vec3 { return spatial.V(v[0], v[1], v[2]) }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/actors"
 	"github.com/pergola-sim/pergola/server/internal/appearance"
 	"github.com/pergola-sim/pergola/server/internal/event"
 	"github.com/pergola-sim/pergola/server/internal/roster"
@@ -87,6 +88,7 @@ func Load(ctx context.Context, config Config) (*Server, error) {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	s.worldEntity = component.CreateWorld(&s.entities, s.world)
+	actors.Play(&s.entities, s.now.SimTime)
 	s.pristine = s.View().Snapshot()
 	s.newEntities = s.View().Track(component.Plugins, component.Sensor)
 	s.newEntities.Skip()

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/internal/actors"
 	"github.com/pergola-sim/pergola/server/internal/roster"
 	"github.com/pergola-sim/pergola/server/system"
 )
@@ -33,6 +34,7 @@ func (s *Server) tick(paused bool) {
 		s.now.SimTime += s.now.Dt
 		s.now.Iterations++
 	}
+	actors.Play(&s.entities, s.now.SimTime)
 	s.systems.Step(s.now)
 	if failed := s.systems.TakeFailed(); failed != nil {
 		s.announce(SystemsChange{Removed: describe(failed)})

@@ -2,6 +2,7 @@ package component
 
 import (
 	"math"
+	"time"
 
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/mesh"
@@ -10,13 +11,20 @@ import (
 )
 
 // An actor lies directly below the world. It holds links, which physics leaves
-// alone, and the visual of its skin. Its Pose follows its script.
+// alone, and the visual of its skin. Its Pose follows its script; setting the Pose
+// moves the whole script with it.
 var (
 	// Actor says that an entity is an actor.
 	Actor = ecs.NewComponent[*sdf.Actor]("Actor")
+	// ScriptStart is the simulated time from which an actor's script runs. An actor
+	// without it is left alone, so a system may start it, or set its Pose and Playback.
+	ScriptStart = ecs.NewComponent[time.Duration]("ScriptStart")
 	// Playback is on the visual of a skin that is being animated. See [SkinMatrices].
 	Playback = ecs.NewComponent[Frame]("Playback")
 )
+
+// SkinName is the name of the visual that holds an actor's skin.
+const SkinName = "skin"
 
 // Frame is a moment of one of an actor's animations.
 type Frame struct {
@@ -30,10 +38,13 @@ type Frame struct {
 func CreateActor(s *ecs.Store, world ecs.Entity, actor *sdf.Actor) ecs.Entity {
 	e := create(s, world, actor.Name, actor.Pose, actor.Element)
 	Actor.Set(s, e, actor)
+	if actor.Script.AutoStart {
+		ScriptStart.Set(s, e, 0)
+	}
 	setPlugins(s, e, actor.Plugins)
 	if actor.Skin.Mesh != nil {
 		createVisual(s, e, &sdf.Visual{
-			Name: "skin", Pose: spatial.Identity(), Geometry: actor.Skin,
+			Name: SkinName, Pose: spatial.Identity(), Geometry: actor.Skin,
 			CastShadows: true, VisibilityFlags: math.MaxUint32, Element: actor.Element.Child("skin"),
 		})
 	}

@@ -10,7 +10,7 @@ import (
 // mapping returns the use of a texture whose coordinates the part gets, as it has only one set.
 func (m *gltfMaterial) mapping() gltfTextureUse {
 	pbr := m.PBRMetallicRoughness
-	return *cmp.Or(pbr.BaseColorTexture, m.NormalTexture, pbr.MetallicRoughnessTexture, m.EmissiveTexture, m.OcclusionTexture, &gltfTextureUse{})
+	return *cmp.Or(pbr.BaseColorTexture, m.NormalTexture, pbr.MetallicRoughnessTexture, m.EmissiveTexture, &gltfTextureUse{})
 }
 
 func (g *gltf) material(index int, source *gltfMaterial) *Material {
@@ -27,9 +27,8 @@ func (g *gltf) material(index int, source *gltfMaterial) *Material {
 	m.AlbedoMap, m.NormalMap = texture(pbr.BaseColorTexture), texture(source.NormalTexture)
 	m.EmissiveMap, m.RoughnessMap = texture(source.EmissiveTexture), texture(pbr.MetallicRoughnessTexture)
 	m.MetalnessMap = m.RoughnessMap
-	// Occlusion is in red alone, so a picture that it shares with roughness would tint the surface.
-	if occlusion := texture(source.OcclusionTexture); occlusion != m.RoughnessMap {
-		m.LightMap = occlusion
+	if source.OcclusionTexture != nil {
+		g.report(g.line(0).Notef("occlusion textures are ignored"))
 	}
 	switch source.AlphaMode {
 	case "MASK":

@@ -15,8 +15,7 @@ type Material struct {
 	Metalness, Roughness float64
 
 	// Each map may be nil. AlbedoMap multiplies Ambient and Diffuse, and EmissiveMap
-	// multiplies Emissive. LightMap, which is baked light or ambient occlusion,
-	// multiplies the light that the surface reflects.
+	// multiplies Emissive. LightMap is baked light, which adds to the ambient light.
 	AlbedoMap, EmissiveMap, LightMap *Texture
 	// NormalMap is in tangent space, with green towards the top of the picture.
 	NormalMap *Texture

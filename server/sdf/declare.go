@@ -22,9 +22,9 @@ func (l *loading) declareMembers(holder *frame) {
 
 func (l *loading) declare(holder *frame, r *xmlfile.Reader) {
 	switch name := r.Element().Name(); {
-	case name == "model":
+	case name == "model", name == "actor" && holder.kind == worldKind:
 		model := holder.newMember(modelKind, readName(r, holder.version), r)
-		model.scope.static = r.Bool("static", false) || holder.scope.static
+		model.scope.static = r.Bool("static", false) || holder.scope.static || model.isActor()
 		l.declareMembers(model)
 		holder.add(model)
 	case name == "include":

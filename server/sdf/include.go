@@ -41,9 +41,11 @@ func (l *loading) declareInclude(holder *frame, include *xmlfile.Reader) {
 		l.includeModel(holder, include, l.newReader(l.customize(include, content, file.version)), file.version)
 	case content.Name() == "light":
 		includeLight(holder, include, l.newReader(content), file.version)
-	case content.Name() != "actor": // the vocabulary has warned of an actor
+	case content.Name() == "actor":
+		l.includeActor(holder, include, l.newReader(content), file.version)
+	default:
 		holder.scope.failed = true
-		include.Report(include.Place("uri").Errorf("<include> needs a file with a <model> or <light>, but %s has <%s>",
+		include.Report(include.Place("uri").Errorf("<include> needs a file with a <model>, <light> or <actor>, but %s has <%s>",
 			file.path, content.Name()))
 	}
 }
@@ -116,7 +118,7 @@ func (l *loading) includeModel(holder *frame, include, r *xmlfile.Reader, v vers
 	if include.String("placement_frame", "") != "" && !include.Has("pose") {
 		include.Report(include.Place("placement_frame").Errorf("<placement_frame> needs a <pose> beside it in <include>"))
 	}
-	static := include.Bool("static", r.Bool("static", false))
+	static := include.Bool("static", r.Bool("static", false)) || model.isActor()
 	model.scope.merged = include.BoolAttr("merge", false)
 	model.scope.static = holder.scope.static || static && !model.scope.merged
 	if model.scope.merged {
@@ -144,6 +146,14 @@ func merge(holder, model *frame) {
 	}
 	holder.scope.plugins = append(holder.scope.plugins, model.scope.plugins...)
 	holder.scope.failed = holder.scope.failed || model.scope.failed
+}
+
+func (l *loading) includeActor(holder *frame, include, r *xmlfile.Reader, v version) {
+	if holder.kind != worldKind || include.BoolAttr("merge", false) {
+		include.Report(include.Element().Place().Errorf("the <include> of an <actor> must be in a <world>, and cannot be merged"))
+		return
+	}
+	l.includeModel(holder, include, r, v)
 }
 
 func includeLight(holder *frame, include, r *xmlfile.Reader, v version) {

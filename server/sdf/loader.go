@@ -42,6 +42,8 @@ func (loader Loader) Parse(data []byte, name string) (*Document, problem.List) {
 // as they are needed.
 type loading struct {
 	finder *resource.Finder
+	meshes *mesh.Manager
+	assets assets
 	// sources holds each file by its real path, and targets by how it was included.
 	sources map[string]*source
 	targets map[target]lookup
@@ -65,7 +67,10 @@ func (loader Loader) start() *loading {
 	if finder == nil {
 		finder = resource.NewFinder(os.Getenv)
 	}
-	return &loading{finder: finder, sources: map[string]*source{}, targets: map[target]lookup{}}
+	return &loading{
+		finder: finder, meshes: cmp.Or(loader.Meshes, &mesh.Manager{}), assets: newAssets(),
+		sources: map[string]*source{}, targets: map[target]lookup{},
+	}
 }
 
 // newReader returns a reader whose problems are among the load's.
@@ -90,9 +95,11 @@ func (l *loading) document(file *source) *Document {
 	if content.Name() == "world" {
 		r.About(attr(content, "name"))
 		l.declareMembers(world)
+		l.preloadMeshes(world)
 		document.World = l.readWorld(world)
 	} else {
 		l.declare(world, r)
+		l.preloadMeshes(world)
 		l.readAlone(world, document)
 	}
 	l.checkMassless()
@@ -100,16 +107,18 @@ func (l *loading) document(file *source) *Document {
 	return document
 }
 
-// readAlone reads the model or light of a file that has no world.
+// readAlone reads the model, light or actor of a file that has no world.
 func (l *loading) readAlone(world *frame, document *Document) {
-	models, lights := l.readModels(world), l.readWorldLights(world)
+	models, lights, actors := l.readModels(world), l.readWorldLights(world), l.readActors(world)
 	switch {
 	case len(models) > 0:
 		document.Model = models[0]
 	case len(lights) > 0:
 		document.Light = lights[0]
+	case len(actors) > 0:
+		document.Actor = actors[0]
 	case !world.scope.failed:
-		world.r.Report(world.place().Errorf("the file has no world, model or light that Pergola can load"))
+		world.r.Report(world.place().Errorf("the file has no world, model, light or actor that Pergola can load"))
 	}
 }
 

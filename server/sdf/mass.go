@@ -26,6 +26,8 @@ func solid(g Geometry, density float64) Inertial {
 	case Cone:
 		volume, spread = math.Pi/3*rr*g.Length, spatial.V(3*rr/20, 3*rr/20, 3*ll/80)
 		centre = spatial.At(0, 0, -g.Length/4)
+	case Mesh, Polyline:
+		return filledMesh(g, density)
 	case Capsule:
 		return capsule(g, density)
 	default:
@@ -33,6 +35,18 @@ func solid(g Geometry, density float64) Inertial {
 	mass := float64(density * volume)
 	moments := spatial.V(spread.Y+spread.Z, spread.X+spread.Z, spread.X+spread.Y)
 	return Inertial{Mass: mass, Pose: centre, Inertia: spatial.Diagonal(moments.Scale(mass))}
+}
+
+// filledMesh stretches the measures of a mesh by its scale.
+func filledMesh(g Geometry, density float64) Inertial {
+	inside, stretch := g.Mesh.Solid(), spatial.Diagonal(g.Scale)
+	mass := float64(density * inside.Volume * math.Abs(stretch.Determinant()))
+	spread := stretch.Mul(inside.Spread).Mul(stretch)
+	inertia := uniform(spread.X.X + spread.Y.Y + spread.Z.Z).Add(spread.Scale(-1)).Scale(mass)
+	if !isPossible(inertia) { // some of its triangles face the wrong way
+		return Inertial{}
+	}
+	return Inertial{Mass: mass, Pose: spatial.Pose{Position: inside.Centre.Mul(g.Scale), Rotation: spatial.NoRotation()}, Inertia: inertia}
 }
 
 // capsule is a cylinder and a ball whose halves are each moved out by half the length.

@@ -80,17 +80,13 @@ func TestWarningsSayWhatIsIgnored(t *testing.T) {
 		{inLink("\n<pose frame='l'/>"), "m::l: the attribute frame is not known in <pose> and is ignored; since SDF 1.7 it is called relative_to"},
 		{inLink("\n<particle_emitter name='smoke'/>"), "m::l::smoke: <particle_emitter> is not loaded"},
 		{inLink("\n<visual name='v'/>"), "m::l::v: <visual> is not loaded"},
-		{inWorld("\n<actor name='walker'/>"), "walker: <actor> is not loaded"},
 		{inWorld("<gz:policies>\n<include_server_config_plugin/></gz:policies>"), "w: <include_server_config_plugin> is not known"},
 		{inSDF("1.9", "<world name='a'/>\n<world name='b'/>"), "<world> is not loaded"},
-		{inCollision("\n<mesh><uri>a.stl</uri></mesh>"), "m::l::c: <mesh> a.stl is not loaded"},
-		{inCollision("\n<heightmap/>"), "m::l::c: <heightmap> is not loaded"},
 		{inCollision("\n<polyline/><polyline/>"), "m::l::c: <polyline> is not loaded"},
 		{inSurface("<contact>\n<category_bitmask>1</category_bitmask></contact>"), "m::l::c: <category_bitmask> is not loaded"},
 		{inSurface("<friction><ode>\n<fdir1 gz:expressed_in='x'>1 0 0</fdir1></ode></friction>"), `m::l::c: gz:expressed_in of <fdir1> names "x"`},
 		{inVisual("\n<pose relative_to='x'/>"), `m::l::v: relative_to of <pose> names "x"`},
 		{inVisual("<material><script>\n<name>Mine/Rust</name></script></material>"), `m::l::v: the material script "Mine/Rust" is not loaded`},
-		{inVisual("<material>\n<pbr><metal><albedo_map>a.png</albedo_map></metal></pbr></material>"), "m::l::v: the textures of <pbr> are not loaded"},
 	} {
 		expectOne(t, c.text, problem.Warning, "test.sdf:2: warning: "+c.message)
 	}

@@ -28,10 +28,15 @@ func (l *loading) readGeometry(part *xmlfile.Reader) Geometry {
 		g.Radii = readLengths(r, "radii")
 	case Plane:
 		g.Normal, g.Size = readDirection(r, "normal", spatial.V(0, 0, 1)), readPlaneSize(r)
+	case Mesh:
+		return l.readMesh(r)
+	case Polyline:
+		return readPolylines(part.Child("geometry"))
+	case Heightmap:
+		return l.readHeightmap(r, part.Element().Name() == "visual")
 	case Empty:
 	default:
-		l.skipShape(r, part.Element().Name())
-		return Geometry{Shape: Empty}
+		return skipShape(r, "Pergola does not have it")
 	}
 	if size := zeroSize(g); size != "" {
 		if part.Element().Name() == "collision" {
@@ -126,20 +131,8 @@ func checkLengths(r *xmlfile.Reader, name string, lengths ...float64) bool {
 	return false
 }
 
-// skipShape reports a shape that Pergola lacks. A mesh's file must exist all the same.
-func (l *loading) skipShape(r *xmlfile.Reader, part string) {
-	shape, uri, place := r.Element().Name(), r.String("uri", ""), r.Place("uri")
-	if shape == "mesh" && uri == "" {
-		r.Report(place.Errorf("<mesh> needs a <uri>"))
-		return
-	}
-	// name:// is a mesh in a program's memory.
-	if shape == "mesh" && !strings.HasPrefix(uri, "name://") {
-		if _, err := l.finder.File(uri, place.File); err != nil {
-			r.Report(place.Errorf("<uri> of <mesh>: %v", err))
-			return
-		}
-	}
-	r.Report(r.Element().Place().Warningf("%s is not loaded, so this <%s> is empty", strings.TrimSpace("<"+shape+"> "+uri), part).
-		Advise("Pergola has boxes, spheres, cylinders, capsules, cones, ellipsoids and planes"))
+// skipShape warns of a shape that is left out, and returns what stands in for it.
+func skipShape(r *xmlfile.Reader, reason string) Geometry {
+	r.Report(r.Place("uri").Warningf("<%s> is not loaded: %s", r.Element().Name(), reason))
+	return Geometry{Shape: Empty}
 }

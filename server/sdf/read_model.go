@@ -11,6 +11,7 @@ func (l *loading) readModels(holder *frame) []*Model {
 	var models []*Model
 	for _, member := range holder.scope.members {
 		switch {
+		case member.isActor():
 		case member.kind == modelKind && !member.scope.merged:
 			models = append(models, l.readModel(member, holder))
 		case member.kind == modelKind, member.kind == explicitKind:
@@ -95,15 +96,19 @@ func (l *loading) readCollision(link *frame, r *xmlfile.Reader, name string) *Co
 }
 
 func (l *loading) readVisual(link *frame, r *xmlfile.Reader, name string) *Visual {
-	return &Visual{
+	visual := &Visual{
 		Name:            name,
 		Pose:            l.partPose(link, r),
 		Geometry:        l.readGeometry(r),
-		Material:        readMaterial(r.Child("material")),
+		Material:        l.readMaterial(r.Child("material")),
 		Transparency:    readClamped(r, "transparency", 0, 1),
 		CastShadows:     r.Bool("cast_shadows", true),
 		VisibilityFlags: readMask(r, "visibility_flags", math.MaxUint32),
 		Plugins:         readPlugins(r),
 		Element:         r.Element(),
 	}
+	if visual.Material == nil {
+		l.reportMaterials(r.Child("geometry").Child("mesh").Place("uri"), r, visual.Geometry.Mesh)
+	}
+	return visual
 }

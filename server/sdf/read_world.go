@@ -24,6 +24,7 @@ func (l *loading) readWorld(f *frame) *World {
 		Globe:    readGlobe(r),
 		Models:   l.readModels(f),
 		Lights:   l.readWorldLights(f),
+		Actors:   l.readActors(f),
 		Joints:   l.readJoints(f),
 		Plugins:  f.scope.plugins,
 		GUI:      r.Element().Child("gui"),

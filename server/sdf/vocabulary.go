@@ -32,6 +32,18 @@ var vocabulary = wordLists(map[string]string{
 	"ellipsoid": "radii",
 	"plane":     "normal size",
 	"mesh":      "uri scale submesh convex_decomposition",
+	"submesh":   "name center",
+	"polyline":  "point height",
+	"heightmap": "uri size pos texture blend sampling use_terrain_paging",
+	"texture":   "size diffuse normal",
+	"blend":     "min_height fade_dist",
+
+	"actor":        "pose skin animation script link joint plugin static",
+	"skin":         "filename scale",
+	"animation":    "filename scale interpolate_x",
+	"actor/script": "loop delay_start auto_start trajectory",
+	"trajectory":   "waypoint",
+	"waypoint":     "time pose",
 
 	"surface":          "friction bounce contact soft_contact",
 	"surface/friction": "ode bullet torsional",
@@ -40,9 +52,9 @@ var vocabulary = wordLists(map[string]string{
 	"surface/contact": `collide_bitmask category_bitmask collide_without_contact collide_without_contact_bitmask
 		poissons_ratio elastic_modulus ode bullet`,
 
-	"material": "ambient diffuse specular emissive shininess lighting double_sided pbr script shader render_order",
-	"script":   "uri name",
-	"pbr":      "metal specular",
+	"material":        "ambient diffuse specular emissive shininess lighting double_sided pbr script shader render_order",
+	"material/script": "uri name",
+	"pbr":             "metal specular",
 	"metal": `metalness roughness albedo_map roughness_map metalness_map environment_map ambient_occlusion_map
 		normal_map emissive_map light_map`,
 
@@ -75,7 +87,8 @@ var attributes = wordLists(map[string]string{
 
 // repeatable lists the elements that may come more than once in their parent.
 var repeatable = strings.Fields(`world model include light joint frame plugin actor physics road state population link
-	gripper collision visual sensor battery projector particle_emitter audio_sink audio_source polyline uri`)
+	gripper collision visual sensor battery projector particle_emitter audio_sink audio_source polyline uri
+	point texture blend animation trajectory waypoint`)
 
 // retired holds, by "parent/name", the elements that a later version took away.
 var retired = map[string]struct {
@@ -89,14 +102,14 @@ var retired = map[string]struct {
 }
 
 // lacking lists, by "parent/name", what acts in Gazebo and not in Pergola.
-var lacking = strings.Fields(`sdf/actor world/actor link/particle_emitter link/projector inertial/fluid_added_mass
+var lacking = strings.Fields(`link/particle_emitter link/projector inertial/fluid_added_mass
 	sky/cubemap_uri`)
 
 // inert lists, by "parent/name", what acts neither in Pergola nor in Gazebo Sim with its default engine.
 var inert = strings.Fields(`world/road world/state world/population model/gripper model/model_state include/model_state
 	physics/ode physics/bullet physics/simbody link/velocity_decay link/audio_sink link/audio_source link/battery
 	friction/bullet friction/torsional contact/ode contact/bullet contact/collide_without_contact surface/soft_contact
-	joint/physics`)
+	joint/physics actor/joint`)
 
 func wordLists(texts map[string]string) map[string][]string {
 	lists := make(map[string][]string, len(texts))

@@ -1,0 +1,56 @@
+package actors
+
+import (
+	"github.com/pergola-sim/pergola/server/internal/blend"
+	"github.com/pergola-sim/pergola/server/sdf"
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+// spline is the curve through a trajectory's waypoints: a cardinal spline of positions,
+// and Shoemake's squad of rotations. As in Gazebo, its shape ignores the waypoints' times.
+type spline sdf.Trajectory
+
+func (s spline) pose(leg int, t float64) spatial.Pose {
+	from := s.Waypoints[leg].Pose
+	if t == 0 {
+		return from
+	}
+	to, rest := s.Waypoints[leg+1].Pose, 1-t
+	position := blend.Point(from.Position, to.Position, t*t*(3-float64(2*t))).
+		AddScaled(s.tangent(leg), t*rest*rest).
+		AddScaled(s.tangent(leg+1), -t*t*rest)
+	direct, guided := blend.Rotation(from.Rotation, to.Rotation, t), blend.Rotation(s.guide(leg), s.guide(leg+1), t)
+	return spatial.Pose{Position: position, Rotation: blend.Rotation(direct, guided, 2*t*rest).Normalized()}
+}
+
+// neighbours returns the poses on either side of a waypoint. At the ends of an open
+// curve, one of them is the waypoint's own; a closed curve goes round.
+func (s spline) neighbours(i int, closed bool) (before, after spatial.Pose) {
+	last := len(s.Waypoints) - 1
+	if closed && (i == 0 || i == last) {
+		return s.Waypoints[last-1].Pose, s.Waypoints[1].Pose
+	}
+	return s.Waypoints[max(i-1, 0)].Pose, s.Waypoints[min(i+1, last)].Pose
+}
+
+func (s spline) ends() (first, last spatial.Pose) {
+	return s.Waypoints[0].Pose, s.Waypoints[len(s.Waypoints)-1].Pose
+}
+
+// Ends that are this near, in metres or radians, close the curve.
+const closeEnough = 1e-3
+
+func (s spline) tangent(i int) spatial.Vec3 {
+	first, last := s.ends()
+	before, after := s.neighbours(i, last.Position.Sub(first.Position).Length() <= closeEnough)
+	return after.Position.Sub(before.Position).Scale((1 - s.Tension) / 2)
+}
+
+// guide returns the rotation that bends the curve so that it is smooth at a waypoint.
+func (s spline) guide(i int) spatial.Quat {
+	first, last := s.ends()
+	before, after := s.neighbours(i, first.Rotation.Inverse().Mul(last.Rotation).Angle() <= closeEnough)
+	here := s.Waypoints[i].Pose.Rotation
+	bend := blend.ToVector(here.Inverse().Mul(before.Rotation)).Add(blend.ToVector(here.Inverse().Mul(after.Rotation)))
+	return here.Mul(blend.FromVector(bend.Scale(-0.25)))
+}

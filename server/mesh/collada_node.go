@@ -68,6 +68,11 @@ func (c *collada) readNode(e *element) (*colladaNode, error) {
 			c.report(child.Place().Notef("<%s> is ignored, as in Gazebo", kind))
 		}
 	}
+	// Models that were made for Gazebo have the size and place that this gives them.
+	if i := slices.IndexFunc(n.moves, func(m move) bool { return m.kind == "matrix" }); i >= 0 && len(n.moves) > 1 {
+		c.report(e.Place().Notef("in a <node> with a <matrix>, other transforms are ignored, as in Gazebo"))
+		n.moves = n.moves[i : i+1]
+	}
 	n.local = compose(n.moves)
 	c.nodes[e] = n
 	return n, nil

@@ -13,14 +13,18 @@ import (
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
-func (c *commands) create(request *msgs.EntityFactory) error {
-	if _, ok := request.GetFrom().(*msgs.EntityFactory_CloneName); ok {
-		return c.clone(request)
+func (c *commands) create(o order) error {
+	for _, p := range o.problems {
+		if p.Severity < problem.Error {
+			c.report(p)
+		}
 	}
-	document, err := c.describe(request)
+	request, document, err := o.request, o.document, o.problems.Err()
 	switch {
 	case err != nil:
 		return err
+	case document == nil:
+		return c.clone(request)
 	case document.Model != nil:
 		model := *document.Model
 		if model.Name, model.Pose, err = c.place(request, model.Name, model.Pose); err == nil {
@@ -54,32 +58,6 @@ func (c *commands) clone(request *msgs.EntityFactory) error {
 		component.Pose.Set(c.entities, e, pose)
 	}
 	return err
-}
-
-func (c *commands) describe(request *msgs.EntityFactory) (*sdf.Document, error) {
-	var document *sdf.Document
-	var problems problem.List
-	switch from := request.GetFrom().(type) {
-	case *msgs.EntityFactory_Sdf:
-		document, problems = c.loader.Parse([]byte(from.Sdf), "(SDF given to create)")
-	case *msgs.EntityFactory_SdfFilename:
-		path, err := c.loader.Finder.Model(from.SdfFilename, "")
-		if err != nil {
-			return nil, err
-		}
-		document, problems = c.loader.Load(path)
-	case *msgs.EntityFactory_Light:
-		light := from.Light.SDF()
-		document = &sdf.Document{Light: &light}
-	default:
-		return nil, errors.New("there is nothing to create; give sdf, sdf_filename, light or clone_name")
-	}
-	for _, p := range problems {
-		if p.Severity < problem.Error {
-			c.report(p)
-		}
-	}
-	return document, problems.Err()
 }
 
 // place returns the name and pose of a new entity: the request's, or else its own.

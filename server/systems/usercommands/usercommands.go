@@ -16,17 +16,20 @@ import (
 	"github.com/pergola-sim/pergola/server/transport"
 )
 
+// priority puts what a download brings into the world before other systems run.
+const priority = -16384
+
 // Register offers the system.
 func Register(registry *system.Registry) {
 	registry.AddSystem(system.Definition{
 		Filename: "gz-sim-user-commands-system",
 		Name:     "gz::sim::systems::UserCommands",
+		Priority: priority,
 		New:      func() system.System { return &commands{} },
 	})
 }
 
-// commands needs no PreUpdate: requests are delivered at the start of a step,
-// before any system runs, and are carried out there and then.
+// commands carries out requests as they are delivered: at the start of a step, before any system runs.
 type commands struct {
 	entities *ecs.Store
 	world    ecs.Entity
@@ -34,6 +37,8 @@ type commands struct {
 	node     *transport.Node
 	prefix   string
 	report   problem.Reporter
+
+	downloads []download
 }
 
 func (c *commands) Configure(setup *system.Setup) error {
@@ -46,8 +51,8 @@ func (c *commands) Configure(setup *system.Setup) error {
 		return problem.Place{}.Warningf("a second UserCommands is not loaded: the world has one already")
 	}
 	return errors.Join(
-		serve(c, "create", c.create),
-		serve(c, "create_multiple", func(request *msgs.EntityFactory_V) error { return each(request.GetData(), c.create) }),
+		serveCreation(c, "create", func(request *msgs.EntityFactory) []*msgs.EntityFactory { return []*msgs.EntityFactory{request} }),
+		serveCreation(c, "create_multiple", (*msgs.EntityFactory_V).GetData),
 		serve(c, "remove", c.remove),
 		serve(c, "set_pose", c.setPose),
 		serve(c, "set_pose_vector", func(request *msgs.Pose_V) error { return each(request.GetPose(), c.setPose) }),
@@ -58,33 +63,43 @@ func (c *commands) Configure(setup *system.Setup) error {
 	)
 }
 
-// Reset has nothing to undo. Having it keeps the services up through a reset.
-func (c *commands) Reset(system.Step, *ecs.Store) {}
-
-// serve offers a command in its plain and its blocking form. Both answer when it
-// is done. A refusal is reported, and its reason is in the reply's header under "error".
+// serve offers a command in its plain and its blocking form. Both answer when it is done.
 func serve[Request proto.Message](c *commands, name string, carryOut func(Request) error) error {
-	handler := func(request Request, reply func(*msgs.Boolean)) {
-		refusals := problem.From(carryOut(request), problem.Place{})
-		if len(refusals) == 0 {
-			reply(&msgs.Boolean{Data: true})
-			return
-		}
-		reason := &msgs.Header_Map{Key: "error"}
-		for _, p := range refusals {
-			reason.Value = append(reason.Value, p.Message)
-			if p.Place == (problem.Place{}) {
-				p.Place.File = c.prefix + name
-			}
-			c.report(p)
-		}
-		reply(&msgs.Boolean{Header: &msgs.Header{Data: []*msgs.Header_Map{reason}}})
-	}
+	handler := func(request Request, reply func(*msgs.Boolean)) { reply(c.answer(name, carryOut(request))) }
 	return errors.Join(transport.Serve(c.node, c.prefix+name, handler), transport.Serve(c.node, c.prefix+name+"/blocking", handler))
 }
 
+// serveCreation is like serve, but the plain form does not wait for a download.
+func serveCreation[Request proto.Message](c *commands, name string, unpack func(Request) []*msgs.EntityFactory) error {
+	handler := func(blocking bool) func(Request, func(*msgs.Boolean)) {
+		return func(request Request, reply func(*msgs.Boolean)) {
+			waiting := c.createAll(unpack(request), func(err error) { reply(c.answer(name, err)) })
+			if waiting && !blocking {
+				reply(&msgs.Boolean{Data: true}) // only the first reply counts
+			}
+		}
+	}
+	return errors.Join(transport.Serve(c.node, c.prefix+name, handler(false)), transport.Serve(c.node, c.prefix+name+"/blocking", handler(true)))
+}
+
+// answer reports a refusal, and puts its reasons in the reply's header under "error".
+func (c *commands) answer(service string, err error) *msgs.Boolean {
+	if err == nil {
+		return &msgs.Boolean{Data: true}
+	}
+	reason := &msgs.Header_Map{Key: "error"}
+	for _, p := range problem.From(err, problem.Place{}) {
+		reason.Value = append(reason.Value, p.Message)
+		if p.Place == (problem.Place{}) {
+			p.Place.File = c.prefix + service
+		}
+		c.report(p)
+	}
+	return &msgs.Boolean{Header: &msgs.Header{Data: []*msgs.Header_Map{reason}}}
+}
+
 // each carries out every request, also after one has been refused.
-func each[Request proto.Message](requests []Request, carryOut func(Request) error) error {
+func each[Request any](requests []Request, carryOut func(Request) error) error {
 	var refusals problem.List
 	for _, request := range requests {
 		refusals.Add(problem.From(carryOut(request), problem.Place{})...)

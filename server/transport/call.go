@@ -142,7 +142,7 @@ func (c *call) serve() {
 			c.finish(nil, errHandlerFailed)
 		}
 	}()
-	c.service.handle(c.request, func(reply proto.Message) { c.finish(reply, nil) })
+	c.service.handle(c.request, c.finish)
 	returned = true
 	if c.incoming && typeName(c.replyType) == network.NoReply {
 		c.finish(nil, nil) // Nobody waits, so the handler need not reply.
@@ -170,7 +170,7 @@ func (c *call) finishLocked(reply proto.Message, err error) {
 		c.cancel()
 	}
 	if err != nil {
-		err = fmt.Errorf("calling %s: %w", c.name, err)
+		reply, err = nil, fmt.Errorf("calling %s: %w", c.name, err)
 	}
 	c.done(reply, err)
 }

@@ -370,3 +370,23 @@ func TestATakenPortIsOneWarningAndTheBusStillWorks(t *testing.T) {
 	}
 	f.Close()
 }
+
+func TestAHandlersErrorFailsTheCallInAnyProcess(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	provider, errOdd := s.start(t), errors.New("it is odd")
+	must(t, ServeNow(provider.node, "/halve", func(request number) (number, error) {
+		if request.GetValue()%2 != 0 {
+			return request, errOdd
+		}
+		return wrapperspb.Int64(request.GetValue() / 2), nil
+	}))
+	for want, caller := range map[error]process{errOdd: provider, ErrFailed: s.start(t)} {
+		if half, err := callPatiently(t, caller, "/halve", 6); half != 3 {
+			t.Errorf("half of 6 is %v, %v", half, err)
+		}
+		if half, err := callPatiently(t, caller, "/halve", 7); half != 0 || !errors.Is(err, want) {
+			t.Errorf("half of 7 is %v, %v; want %v", half, err, want)
+		}
+	}
+}

@@ -17,7 +17,7 @@ type service struct {
 	node           *Node
 	name           string
 	request, reply protoreflect.MessageType
-	handle         func(request proto.Message, reply func(proto.Message))
+	handle         func(request proto.Message, finish func(proto.Message, error))
 	// waiting counts the requests in the node's inbox.
 	waiting int
 	// remote is nil off the network.
@@ -28,14 +28,26 @@ type service struct {
 // node's callbacks. It may keep reply and call it later, from any goroutine;
 // only the first reply counts.
 func Serve[Req, Rep proto.Message](node *Node, serviceName string, handler func(request Req, reply func(Rep))) error {
+	return serveWith(node, serviceName, func(request Req, finish func(Rep, error)) {
+		handler(request, func(reply Rep) { finish(reply, nil) })
+	})
+}
+
+// ServeNow is Serve for a handler that answers at once, and may fail. A caller in
+// this process gets the handler's error, and one in another gets ErrFailed.
+func ServeNow[Req, Rep proto.Message](node *Node, serviceName string, handler func(request Req) (Rep, error)) error {
+	return serveWith(node, serviceName, func(request Req, finish func(Rep, error)) { finish(handler(request)) })
+}
+
+func serveWith[Req, Rep proto.Message](node *Node, serviceName string, handler func(Req, func(Rep, error))) error {
 	name, err := fullName(serviceName)
 	if err != nil {
 		return fmt.Errorf("cannot serve: %w", err)
 	}
 	s := &service{node: node, name: name, request: typeOf[Req](), reply: typeOf[Rep]()}
-	s.handle = func(request proto.Message, reply func(proto.Message)) {
+	s.handle = func(request proto.Message, finish func(proto.Message, error)) {
 		typed, _ := request.(Req) // The caller's types were checked.
-		handler(typed, func(answer Rep) { reply(answer) })
+		handler(typed, func(reply Rep, err error) { finish(reply, err) })
 	}
 	if err := node.bus.provide(s); err != nil {
 		return fmt.Errorf("cannot serve %s: %w", name, err)

@@ -33,6 +33,8 @@ var ErrNoWorld = errors.New("no world was loaded")
 type Options struct {
 	// Server describes the first world. Its Report also gets the window's problems.
 	Server server.Config
+	// Remote shows a server that runs in another process, in place of a first world.
+	Remote bool
 	// GUIConfig is a file to use in place of the world's <gui> and the home gui.config.
 	GUIConfig string
 	// Register offers the program's own GUI plugins, beside the built-in ones.
@@ -59,7 +61,7 @@ func Run(ctx context.Context, options Options) error {
 	if logged != "" {
 		s.print(problem.Place{}.Notef("%s", logged))
 	}
-	s.open(options.Server) // The world loads, and the renderer starts, while the window does.
+	s.openFirst() // The world loads, and the renderer starts, while the window does.
 
 	window, err := native.Show(s.window)
 	if err != nil {

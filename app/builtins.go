@@ -6,6 +6,7 @@ import (
 	"github.com/pergola-sim/pergola/app/plugins/imagedisplay"
 	"github.com/pergola-sim/pergola/app/plugins/lights"
 	"github.com/pergola-sim/pergola/app/plugins/minimalscene"
+	"github.com/pergola-sim/pergola/app/plugins/resourcespawner"
 	"github.com/pergola-sim/pergola/app/plugins/scenemanager"
 	"github.com/pergola-sim/pergola/app/plugins/shapes"
 	"github.com/pergola-sim/pergola/app/plugins/spawn"
@@ -25,4 +26,5 @@ func registerBuiltIns(registry *plugin.Registry, renderer *minimalscene.Renderer
 	lights.Register(registry)
 	entitytree.Register(registry)
 	imagedisplay.Register(registry)
+	resourcespawner.Register(registry)
 }

@@ -31,6 +31,11 @@ func newSession(t *testing.T) *session {
 // start returns once the first world has loaded or been refused.
 func (s *session) start(options Options) {
 	s.t.Helper()
+	s.launch(options)
+	s.untilOpened()
+}
+
+func (s *session) launch(options Options) {
 	options.Server.Getenv = func(name string) string { return map[string]string{"HOME": s.home}[name] }
 	options.Server.Report = func(p problem.Problem) {
 		s.mutex.Lock()
@@ -42,8 +47,7 @@ func (s *session) start(options Options) {
 		s.shell.close()
 		_ = s.shell.result()
 	})
-	s.shell.open(options.Server)
-	s.untilOpened()
+	s.shell.openFirst()
 }
 
 func (s *session) untilOpened() {

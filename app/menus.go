@@ -1,14 +1,12 @@
 package app
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/storage"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/internal/native"
 	"github.com/pergola-sim/pergola/app/plugin"
@@ -89,28 +87,4 @@ func (s *shell) worldFolder() string {
 		return "."
 	}
 	return filepath.Dir(s.world.config.File)
-}
-
-// askToQuit follows <dialog_on_exit>. The server is in this process, so both of
-// the dialog's ways out end it.
-func (s *shell) askToQuit() {
-	exit := s.settings.Exit
-	if !exit.Ask {
-		s.quit()
-		return
-	}
-	if s.askingToGo {
-		return
-	}
-	s.askingToGo = true
-	label := cmp.Or(exit.CloseText, "Quit")
-	if exit.ShowShutdown {
-		label = cmp.Or(exit.ShutdownText, label)
-	}
-	prompt := widget.NewLabel(cmp.Or(exit.Prompt, "The simulation will end."))
-	dialog.ShowCustomConfirm("Quit "+appName+"?", label, "Cancel", prompt, func(confirmed bool) {
-		if s.askingToGo = false; confirmed {
-			s.quit()
-		}
-	}, s.window)
 }

@@ -6,39 +6,38 @@ import (
 	"path/filepath"
 	"time"
 
-	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/internal/loader"
 	"github.com/pergola-sim/pergola/guiconfig"
-	"github.com/pergola-sim/pergola/render"
 	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/problem"
-	"github.com/pergola-sim/pergola/server/sdf"
-	"github.com/pergola-sim/pergola/server/system"
 )
 
 // stopDeadline is how long a closed window waits for its server.
 const stopDeadline = 10 * time.Second
 
-// world is a server and the plugins that show it.
+// world is a simulation and the plugins that show it.
 type world struct {
-	name   string
+	name string
+	// config describes the world's server, unless that is in another process.
 	config server.Config
-	// ctx ends when the world is closed, or another is asked for before it has loaded.
+	remote bool
+	// ctx ends when the world is closed, or given up before it has loaded.
 	ctx    context.Context
 	cancel context.CancelFunc
 	// news brings the server's problems and changes to the UI thread, in order.
 	news *mailbox
 
-	server *server.Server
 	hub    *host.Hub
 	loader *loader.Loader
 	// systemsKnown is set by the server's first word on its systems, which is no reload.
 	systemsKnown bool
 	// guiProblems and serverProblems are what was last found in the two config files.
 	guiProblems, serverProblems problem.List
+	// stopService, if it is set before ctx ends, is called to stop a server in another process.
+	stopService string
 }
 
 func (w *world) close() {
@@ -46,20 +45,25 @@ func (w *world) close() {
 	w.cancel()
 }
 
+// openFirst opens what the options ask for.
+func (s *shell) openFirst() {
+	if s.options.Remote {
+		s.connect("Waiting for a server", problem.Place{}.Notef("the window shows the first Pergola server that it finds").
+			Advise("start one with `pergola sim -s`, with the same GZ_PARTITION"))
+		return
+	}
+	s.open(s.options.Server)
+}
+
 // open loads a world in the background. The one that is shown stays until that has worked.
 func (s *shell) open(config server.Config) {
-	if s.opening != nil {
-		s.opening.cancel()
-	}
-	w := &world{name: "Empty world", config: config, news: newMailbox()}
+	w := &world{name: "Empty world", config: config}
 	if config.File != "" {
 		w.name = filepath.Base(config.File)
 	}
-	w.ctx, w.cancel = context.WithCancel(s.ctx)
-	s.opening = w
-	s.chrome.Sheet.Hide()
+	s.begin(w)
 	s.chrome.SetTitle("Opening " + w.name + "…")
-	go s.load(w)
+	s.chrome.Downloads.SetCancel(s.giveUp)
 }
 
 // openFile opens another world, paused, with the settings that suit any world.
@@ -69,79 +73,65 @@ func (s *shell) openFile(file string) {
 	s.open(config)
 }
 
-// load is a world's goroutine: it loads the world, hands it to the window, and runs it.
+// connect waits in the background for a server in another process, and says so.
+func (s *shell) connect(title string, detail problem.Problem) {
+	s.begin(&world{name: "The server's world", remote: true})
+	s.chrome.SetTitle("Waiting for a server…")
+	s.chrome.Sheet.Show(title, problem.List{detail})
+	s.print(detail)
+}
+
+func (s *shell) begin(w *world) {
+	if s.opening != nil {
+		s.opening.cancel()
+	}
+	w.ctx, w.cancel = context.WithCancel(s.ctx)
+	s.opening, w.news = w, newMailbox()
+	s.chrome.Sheet.Hide()
+	go s.load(w)
+}
+
+// load is a world's goroutine: it gets the simulation, hands it to the window, and runs it.
 func (s *shell) load(w *world) {
-	srv, err := server.New(s.serverConfig(w))
+	sim, err := s.reach(w)
 	if err != nil {
 		problems := problem.From(err, problem.Place{File: w.config.File})
-		problem.Reporter(s.print).All(problems)
-		host.Do(w.ctx, func() { s.refuse(w, problems) })
+		host.Do(w.ctx, func() { s.refuse(problems) })
 		return
 	}
 	outcome := make(chan error, 1)
 	defer close(outcome)
-	defer srv.Close()
-	w.server = srv
+	defer sim.Close()
 
-	config, problems, followConfig := s.watchConfig(w, s.configSource(srv.World()))
-	drives := make(chan func(context.Context, *server.Server) error, 1)
+	config, problems, followConfig := s.watchConfig(w, s.configSource(sim.World()))
+	adoptedFirst := make(chan bool, 1)
 	host.Do(w.ctx, func() {
-		drives <- s.nextDrive()
+		adoptedFirst <- len(s.started) == 0
 		s.started = append(s.started, outcome)
-		s.adopt(w, config, problems)
+		s.adopt(w, sim, config, problems)
 	})
 	select {
 	case <-w.ctx.Done():
-	case drive := <-drives:
+	case first := <-adoptedFirst:
 		go followConfig()
-		outcome <- drive(w.ctx, srv)
-		host.Do(w.ctx, s.quit)
+		outcome <- s.run(w, sim, first)
 	}
 }
 
-func (s *shell) serverConfig(w *world) server.Config {
-	config := w.config
-	config.Register = func(registry *system.Registry) {
-		render.RegisterWithWindow(fyne.DoAndWait)(registry)
-		if w.config.Register != nil {
-			w.config.Register(registry)
-		}
-	}
-	config.Report = func(p problem.Problem) {
-		s.print(p)
-		w.news.offer(func() { s.show(p) })
-	}
-	config.OnSystems = func(change server.SystemsChange) {
-		if w.config.OnSystems != nil {
-			w.config.OnSystems(change)
-		}
-		w.news.send(func() { s.systemsChanged(w, change) })
-	}
-	return config
-}
-
-func (s *shell) configSource(world *sdf.World) guiconfig.Source {
-	return guiconfig.Source{File: s.options.GUIConfig, World: world, Getenv: s.options.Server.Getenv}
-}
-
-func (s *shell) nextDrive() func(context.Context, *server.Server) error {
-	if len(s.started) == 0 && s.options.Drive != nil {
-		return s.options.Drive
-	}
-	return func(ctx context.Context, srv *server.Server) error { return srv.Run(ctx, 0) }
-}
-
-// adopt puts a loaded world in the window, in place of the last.
-func (s *shell) adopt(w *world, config *guiconfig.Config, problems problem.List) {
+// adopt puts the world that was being opened in the window, in place of the last.
+func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, problems problem.List) {
 	if s.world != nil {
 		s.world.close()
 	}
-	s.world, s.opening = w, nil
-	s.showTitle()
+	if s.world = w; w.remote {
+		w.name = sim.World().Name
+	}
+	s.endOpening()
+	s.chrome.Sheet.Hide()
 	s.chrome.Status.Clear()
 	s.chrome.Notices.Clear()
 
-	w.hub = host.New(w.ctx, s, w.server)
+	w.hub = host.New(w.ctx, s, sim)
 	w.loader = loader.New(&s.registry, w.hub, s.chrome.Dock, s.Report)
 	w.news.deliver()
 	go w.news.forward(w.ctx)
@@ -152,11 +142,23 @@ func (s *shell) adopt(w *world, config *guiconfig.Config, problems problem.List)
 	w.loader.Apply(config)
 }
 
-// refuse says why a world did not load.
-func (s *shell) refuse(w *world, problems problem.List) {
+// giveUp stops the opening of a world, and its downloads.
+func (s *shell) giveUp() {
+	if s.world == nil {
+		s.refuse(problem.List{problem.Place{File: s.opening.config.File}.Errorf("the download was cancelled")})
+		return
+	}
+	s.opening.cancel()
+	s.endOpening()
+}
+
+// refuse says why the world that was being opened did not load.
+func (s *shell) refuse(problems problem.List) {
+	w := s.opening
 	w.cancel()
-	s.opening, s.refused = nil, true
-	s.showTitle()
+	s.refused = true
+	s.endOpening()
+	problem.Reporter(s.print).All(problems)
 	if s.world == nil {
 		s.chrome.Status.Clear()
 		for _, p := range problems {
@@ -164,11 +166,15 @@ func (s *shell) refuse(w *world, problems problem.List) {
 		}
 	}
 	again := widget.NewButton("Try again", func() { s.open(w.config) })
-	again.Importance = widget.HighImportance
+	if again.Importance = widget.HighImportance; w.remote {
+		again.OnTapped = s.openFirst
+	}
 	s.chrome.Sheet.Show(w.name+" cannot be opened", problems, widget.NewButton("Open another…", s.chooseWorld), again)
 }
 
-func (s *shell) showTitle() {
+func (s *shell) endOpening() {
+	s.opening = nil
+	s.chrome.Downloads.SetCancel(nil)
 	if s.world == nil {
 		s.chrome.SetTitle("No world")
 		return

@@ -11,8 +11,13 @@ import (
 	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/filewatch"
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/widgets"
 )
+
+func (s *shell) configSource(world *sdf.World) guiconfig.Source {
+	return guiconfig.Source{File: s.options.GUIConfig, World: world, Getenv: s.Getenv}
+}
 
 // watchConfig returns the world's configuration, and a function that reloads it
 // whenever it is saved, until the world closes.

@@ -9,9 +9,11 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/pergola-sim/pergola/app/internal/chrome"
+	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/app/plugins/minimalscene"
 	"github.com/pergola-sim/pergola/guiconfig"
+	"github.com/pergola-sim/pergola/server/fuel"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/widgets"
 )
@@ -32,6 +34,7 @@ type shell struct {
 
 	registry plugin.Registry
 	renderer *minimalscene.Renderer
+	fuel     *fuel.Client
 
 	// world is nil until one has loaded. Opening is the one that is being loaded.
 	world, opening *world
@@ -46,6 +49,10 @@ func newShell(ctx context.Context, application fyne.App, options Options) *shell
 	s := &shell{options: options, application: application}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	s.renderer = minimalscene.Start(s.ctx)
+	s.fuel = fuel.NewClient(fuel.Options{
+		Download: options.Server.Download, Getenv: s.Getenv, Progress: s.downloading,
+		Report: func(p problem.Problem) { host.Do(s.ctx, func() { s.Report(p) }) },
+	})
 	registerBuiltIns(&s.registry, s.renderer)
 	if options.Register != nil {
 		options.Register(&s.registry)
@@ -119,6 +126,22 @@ func (s *shell) show(p problem.Problem) {
 		s.chrome.Notices.Pin(p.Place.File, chrome.Describe(p))
 	}
 }
+
+// downloading shows a download's progress. Any goroutine may call it.
+func (s *shell) downloading(progress fuel.Progress) {
+	host.Do(s.ctx, func() { s.chrome.Downloads.Update(progress) })
+}
+
+// Getenv implements host.Shell. Any goroutine may call it.
+func (s *shell) Getenv(name string) string {
+	if getenv := s.options.Server.Getenv; getenv != nil {
+		return getenv(name)
+	}
+	return os.Getenv(name)
+}
+
+// Fuel implements host.Shell.
+func (s *shell) Fuel() *fuel.Client { return s.fuel }
 
 // Report implements host.Shell.
 func (s *shell) Report(p problem.Problem) {

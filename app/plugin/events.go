@@ -27,14 +27,16 @@ type ScenePointer struct{ widgets.Pointer }
 
 // SpawnRequested asks that the user be allowed to place something in the world.
 type SpawnRequested struct {
-	// SDF holds one model or light. Its pose is taken from the point that the user clicks.
+	// SDF holds one model, light or actor. Its pose is taken from the point that the user clicks.
 	SDF string
+	// URI names one in place of SDF, as in an <include>: a path or a Fuel URL.
+	URI string
 	// Drop lifts it by so many metres more, unless the user holds Shift.
 	Drop float64
 }
 
-// Spawning says what the user is now placing. SDF is empty when that has ended.
-type Spawning struct{ SDF string }
+// Spawning says which request is being carried out. It is the zero value when that has ended.
+type Spawning struct{ Request SpawnRequested }
 
 // GUIEvent implements Event.
 func (SceneChanged) GUIEvent() {}

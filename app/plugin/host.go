@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/pergola-sim/pergola/server/fuel"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/state"
@@ -12,7 +13,7 @@ import (
 )
 
 // Host is the window as one plugin sees it. Whatever the plugin sets up through
-// it ends when the plugin is unloaded. Only Do may be called off the UI thread.
+// it ends when the plugin is unloaded. Only Do, Getenv and Fuel may be called off the UI thread.
 type Host interface {
 	// World returns the description that the world was loaded from.
 	World() *sdf.World
@@ -23,6 +24,12 @@ type Host interface {
 	// HasSystem reports whether a built-in system runs. It takes the middle of
 	// the filename: "sensors" for gz-sim-sensors-system.
 	HasSystem(name string) bool
+
+	// Getenv reads the environment, as the server does.
+	Getenv(name string) string
+	// Fuel returns the window's client, whose downloads show there. Its methods
+	// wait, so they belong in Go.
+	Fuel() *fuel.Client
 
 	// Scene returns the 3D view, or nil while there is none. See [SceneChanged].
 	Scene() Scene

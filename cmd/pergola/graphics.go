@@ -16,7 +16,9 @@ func graphics() cli.Graphics {
 }
 
 func openWindow(ctx context.Context, window cli.Window) error {
-	err := app.Run(ctx, app.Options{Server: window.Server, GUIConfig: window.GUIConfig, Version: cli.Version, Drive: window.Drive})
+	err := app.Run(ctx, app.Options{
+		Server: window.Server, Remote: window.Remote, GUIConfig: window.GUIConfig, Version: cli.Version, Drive: window.Drive,
+	})
 	if errors.Is(err, app.ErrNoWorld) {
 		return cli.ErrReported
 	}

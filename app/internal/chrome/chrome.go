@@ -16,10 +16,11 @@ import (
 
 // Chrome is the window's content. It belongs to the UI thread.
 type Chrome struct {
-	Dock    *widgets.Dock
-	Notices *widgets.Notices
-	Sheet   *Sheet
-	Status  *StatusBar
+	Dock      *widgets.Dock
+	Notices   *widgets.Notices
+	Sheet     *Sheet
+	Downloads *Downloads
+	Status    *StatusBar
 	// File and Plugins are the buttons of the two menus.
 	File, Plugins *widgets.Button
 	// OnPaint is called whenever the window is about to be painted.
@@ -33,8 +34,8 @@ type Chrome struct {
 
 // New fills a window. The menus are made afresh each time that they open.
 func New(window fyne.Window, logo fyne.Resource, fileMenu, pluginMenu func() []*fyne.MenuItem) *Chrome {
-	c := &Chrome{Notices: widgets.NewNotices(), Sheet: newSheet(), canvas: window.Canvas(), heading: widgets.NewText("")}
-	c.Dock = widgets.NewDock(c.Sheet.layer, c.Notices)
+	c := &Chrome{Notices: widgets.NewNotices(), Sheet: newSheet(), Downloads: newDownloads(), canvas: window.Canvas(), heading: widgets.NewText("")}
+	c.Dock = widgets.NewDock(c.Sheet.layer, c.Downloads.layer, c.Notices)
 	c.Status = newStatusBar(c.Sheet)
 	c.File = c.menuButton(icon.Folder, "File", fileMenu)
 	c.Plugins = c.menuButton(icon.Plugins, "Plugins", pluginMenu)

@@ -43,12 +43,19 @@ func newStatusBar(sheet *Sheet) *StatusBar {
 
 // SetSystems shows what is missing of the three usual systems, or else what runs.
 func (s *StatusBar) SetSystems(systems server.SystemsChange) {
+	if lacks := consequences(systems); len(lacks) > 0 {
+		s.SetTrouble(strings.Join(lacks, "  "))
+		return
+	}
 	s.sign.Icon, s.sign.ColorName = icon.Check, theme.ColorNameSuccess
 	s.systems.Text, s.systems.ColorName = strings.Join(distinct(titles(systems.Loaded)), "  ·  "), theme.ColorNamePlaceHolder
-	if lacks := consequences(systems); len(lacks) > 0 {
-		s.sign.Icon, s.sign.ColorName = icon.Warning, theme.ColorNameWarning
-		s.systems.Text, s.systems.ColorName = strings.Join(lacks, "  "), theme.ColorNameWarning
-	}
+	s.content.Refresh()
+}
+
+// SetTrouble shows a warning in place of the systems.
+func (s *StatusBar) SetTrouble(text string) {
+	s.sign.Icon, s.sign.ColorName = icon.Warning, theme.ColorNameWarning
+	s.systems.Text, s.systems.ColorName = text, theme.ColorNameWarning
 	s.content.Refresh()
 }
 

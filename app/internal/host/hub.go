@@ -10,6 +10,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/server/fuel"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/state"
@@ -19,6 +20,8 @@ import (
 // Shell is what plugins need of the window.
 type Shell interface {
 	Window() fyne.Window
+	Getenv(name string) string
+	Fuel() *fuel.Client
 	Report(problem.Problem)
 	Notify(title, detail string)
 	Hint(text string)

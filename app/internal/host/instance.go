@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/server/fuel"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/state"
@@ -106,6 +107,8 @@ func (s services) Node() *transport.Node       { return s.instance.node }
 func (s services) HasSystem(name string) bool  { return s.instance.hub.systems.Has(name) }
 func (s services) Scene() plugin.Scene         { return s.instance.hub.scene }
 func (s services) Emit(e plugin.Event) bool    { return s.instance.hub.Emit(e) }
+func (s services) Getenv(name string) string   { return s.instance.hub.shell.Getenv(name) }
+func (s services) Fuel() *fuel.Client          { return s.instance.hub.shell.Fuel() }
 func (s services) Window() fyne.Window         { return s.instance.hub.shell.Window() }
 func (s services) Report(p problem.Problem)    { s.instance.hub.shell.Report(p) }
 func (s services) Notify(title, detail string) { s.instance.hub.shell.Notify(title, detail) }

@@ -3,6 +3,7 @@ package plugintest
 
 import (
 	"context"
+	"os"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/fuel"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/state"
 	"github.com/pergola-sim/pergola/server/xmlfile"
@@ -25,6 +27,8 @@ type Fixture struct {
 	*uitest.App
 	Server *server.Server
 	Hub    *host.Hub
+	// Download lets the plugins ask Fuel servers, which must then be the test's own.
+	Download bool
 
 	// What the plugins have told the window.
 	Problems     problem.List
@@ -41,7 +45,9 @@ type Fixture struct {
 func New(t *testing.T, worldContent string) *Fixture {
 	t.Helper()
 	t.Setenv("HOME", t.TempDir())
-	t.Setenv("GZ_SIM_SERVER_CONFIG_PATH", "")
+	for _, name := range []string{"GZ_SIM_SERVER_CONFIG_PATH", "GZ_SIM_RESOURCE_PATH", "SDF_PATH", "GZ_FUEL_CACHE_PATH", "PERGOLA_OFFLINE"} {
+		t.Setenv(name, "")
+	}
 	f := &Fixture{App: uitest.NewApp(t), t: t}
 	var systems server.SystemsChange
 	srv, err := server.New(server.Config{
@@ -125,6 +131,12 @@ func (f *Fixture) UntilReported(words string) {
 	f.t.Helper()
 	f.Until("a problem with "+words, func() bool { return strings.Contains(f.Problems.Error(), words) })
 }
+
+// Getenv implements host.Shell.
+func (*Fixture) Getenv(name string) string { return os.Getenv(name) }
+
+// Fuel implements host.Shell.
+func (f *Fixture) Fuel() *fuel.Client { return fuel.NewClient(fuel.Options{Download: f.Download}) }
 
 // Window implements host.Shell.
 func (f *Fixture) Window() fyne.Window { return f.window }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/render"
+	"github.com/pergola-sim/pergola/server/problem"
 )
 
 // Renderer draws for the plugin. It outlives worlds and reloads, since making an
@@ -32,6 +33,7 @@ func Start(ctx context.Context) *Renderer {
 	r.view = render.NewView(render.ViewConfig{
 		Frame:    func() { onUIThread(r.frameReady) },
 		Failed:   func(err error) { onUIThread(func() { r.failed(err) }) },
+		Report:   func(p problem.Problem) { onUIThread(func() { r.report(p) }) },
 		UIThread: fyne.DoAndWait,
 	})
 	return r
@@ -51,6 +53,12 @@ func (r *Renderer) Close() {
 func (r *Renderer) frameReady() {
 	if frame := r.view.TakeFrame(); frame != nil && r.scene != nil {
 		r.scene.viewport.SetFrame(frame)
+	}
+}
+
+func (r *Renderer) report(p problem.Problem) {
+	if r.scene != nil {
+		r.scene.host.Report(p)
 	}
 }
 

@@ -1,15 +1,18 @@
 package spawn
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/resource"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
-// item is a model or a light that is being placed.
+// item is a model, a light or an actor that is being placed.
 type item struct {
 	request plugin.SpawnRequested
 	name    string
@@ -17,22 +20,41 @@ type item struct {
 	ghost plugin.Ghost
 }
 
-// newItem returns nil for a world.
-func newItem(request plugin.SpawnRequested, document *sdf.Document) *item {
+// readItem leaves the warnings to the server, which reads the same again.
+func readItem(finder *resource.Finder, request plugin.SpawnRequested) (*item, error) {
+	document, problems := read(sdf.Loader{Finder: finder}, request)
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
 	it := &item{request: request}
 	switch {
 	case document.Model != nil:
 		it.name, it.ghost = document.Model.Name, plugin.Ghost{Model: document.Model, Pose: document.Model.Pose}
 		if request.Drop > 0 {
-			it.ghost.Model = withPlumbLine(document.Model, request.Drop)
+			it.ghost.Model = withPlumbLine(document.Model, request.Drop, request.Drop)
 		}
 	case document.Light != nil:
 		it.name, it.ghost = document.Light.Name, plugin.Ghost{Light: document.Light, Pose: document.Light.Pose}
+	case document.Actor != nil:
+		// A ghost has no skeleton, so a post of a person's height stands in.
+		const height = 1.8
+		it.name, it.ghost = document.Actor.Name, plugin.Ghost{Model: withPlumbLine(&sdf.Model{Pose: document.Actor.Pose}, 0, height), Pose: document.Actor.Pose}
 	default:
-		return nil
+		return nil, errors.New("only a model, a light or an actor can be inserted, not a world")
 	}
 	it.name = strings.ReplaceAll(it.name, "_", " ")
-	return it
+	return it, nil
+}
+
+func read(loader sdf.Loader, request plugin.SpawnRequested) (*sdf.Document, problem.List) {
+	if request.URI == "" {
+		return loader.Parse([]byte(request.SDF), "inserted SDF")
+	}
+	path, err := loader.Finder.Model(request.URI, "")
+	if err != nil {
+		return nil, problem.From(err, problem.Place{})
+	}
+	return loader.Load(path)
 }
 
 func (it *item) hint() string {
@@ -59,8 +81,9 @@ func (it *item) ghostAt(hit plugin.Hit) plugin.Ghost {
 	return ghost
 }
 
-// withPlumbLine returns a copy of a model with a line down to a spot where it will land.
-func withPlumbLine(model *sdf.Model, drop float64) *sdf.Model {
+// withPlumbLine returns a copy of a model with a spot on the surface, which is drop
+// below it, and a line up from there.
+func withPlumbLine(model *sdf.Model, drop, height float64) *sdf.Model {
 	mark := func(radius, length float64) *sdf.Visual {
 		return &sdf.Visual{
 			Pose: spatial.At(0, 0, length/2), VisibilityFlags: ^uint32(0),
@@ -70,7 +93,7 @@ func withPlumbLine(model *sdf.Model, drop float64) *sdf.Model {
 	marked := *model
 	marked.Links = append(slices.Clone(model.Links), &sdf.Link{
 		Pose:    model.Pose.Inverse().Mul(spatial.At(0, 0, -drop)),
-		Visuals: []*sdf.Visual{mark(0.012, drop), mark(0.15, 0.01)},
+		Visuals: []*sdf.Visual{mark(0.012, height), mark(0.15, 0.01)},
 	})
 	return &marked
 }

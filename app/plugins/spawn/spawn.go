@@ -5,7 +5,7 @@ package spawn
 import (
 	"context"
 	"errors"
-	"os"
+	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -15,7 +15,6 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/resource"
-	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/transport"
 	"github.com/pergola-sim/pergola/server/xmlfile"
@@ -30,10 +29,11 @@ func Register(registry *plugin.Registry) {
 type spawner struct {
 	host    plugin.Host
 	service string
-	// placing is nil unless the user is choosing a place.
+	// current is the request being carried out, if stopReading is not nil.
+	current     plugin.SpawnRequested
+	stopReading context.CancelFunc
+	// placing is nil until what was asked for has been read.
 	placing *item
-	// requests counts requests and cancellations, so that one read too late is dropped.
-	requests int
 	// pointer is the last thing that the mouse did in the 3D view.
 	pointer widgets.Pointer
 }
@@ -48,53 +48,53 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 	return nil, nil
 }
 
-// request reads the SDF in the background, since it may include files. Asking
-// again for what is being placed cancels it.
+// request reads the thing in the background, since that may take a download.
+// Asking again for the same cancels it.
 func (s *spawner) request(request plugin.SpawnRequested) {
-	again := s.placing != nil && s.placing.request == request
-	s.end()
-	if again {
+	again := s.current == request
+	if s.end(); again {
 		return
 	}
-	number := s.requests
+	ctx, stop := context.WithCancel(context.Background())
+	s.current, s.stopReading = request, stop
+	s.host.Emit(plugin.Spawning{Request: request})
+	if request.URI != "" {
+		s.host.Hint("Fetching " + filepath.Base(request.URI) + "… Esc to cancel")
+	}
+	finder := resource.NewFinder(s.host.Getenv).WithFuel(ctx, s.host.Fuel())
 	s.host.Go(func(context.Context) {
-		loader := sdf.Loader{Finder: resource.NewFinder(os.Getenv)}
-		document, problems := loader.Parse([]byte(request.SDF), "inserted SDF")
+		thing, err := readItem(finder, request)
 		s.host.Do(func() {
-			if number != s.requests {
-				return
+			if ctx.Err() == nil {
+				s.begin(thing, err)
 			}
-			if err := problems.Err(); err != nil {
-				problem.Reporter(s.host.Report).All(problem.From(err, problem.Place{}))
-				return
-			}
-			s.begin(newItem(request, document))
 		})
 	})
 }
 
-func (s *spawner) begin(thing *item) {
+func (s *spawner) begin(thing *item, err error) {
 	switch {
-	case thing == nil:
-		s.host.Report(problem.Place{}.Errorf("only a model or a light can be inserted, not a world"))
+	case err != nil:
 	case s.host.Scene() == nil:
-		s.host.Report(refusal(thing, "there is no 3D view to place it in").Advise("add one from the Plugins menu"))
-	case !s.host.Node().Bus().HasService(s.service):
-		s.host.Report(withoutUserCommands(thing))
+		err = refusal(thing, "there is no 3D view to place it in").Advise("add one from the Plugins menu")
+	case len(s.host.Node().Bus().Providers(s.service)) == 0:
+		err = withoutUserCommands(thing)
 	default:
 		s.placing = thing
 		s.host.Hint(thing.hint())
-		s.host.Emit(plugin.Spawning{SDF: thing.request.SDF})
 		s.point(plugin.ScenePointer{Pointer: s.pointer})
+		return
 	}
+	problem.Reporter(s.host.Report).All(problem.From(err, problem.Place{}))
+	s.end()
 }
 
 func (s *spawner) end() {
-	s.requests++
-	if s.placing == nil {
+	if s.stopReading == nil {
 		return
 	}
-	s.placing = nil
+	s.stopReading()
+	s.current, s.stopReading, s.placing = plugin.SpawnRequested{}, nil, nil
 	if scene := s.host.Scene(); scene != nil {
 		scene.HideGhost()
 	}
@@ -127,6 +127,9 @@ func (s *spawner) point(event plugin.ScenePointer) {
 
 func (s *spawner) insert(thing *item, pose spatial.Pose) {
 	request := &msgs.EntityFactory{From: &msgs.EntityFactory_Sdf{Sdf: thing.request.SDF}, Pose: msgs.NewPose(pose), AllowRenaming: true}
+	if uri := thing.request.URI; uri != "" {
+		request.From = &msgs.EntityFactory_SdfFilename{SdfFilename: uri}
+	}
 	transport.CallAsync(s.host.Node(), s.service, request, func(reply *msgs.Boolean, err error) {
 		switch {
 		case errors.Is(err, transport.ErrNoService):

@@ -19,19 +19,21 @@ type Item struct {
 	Request plugin.SpawnRequested
 }
 
+// Offer hands something to the Spawn plugin, or says that there is none.
+func Offer(host plugin.Host, request plugin.SpawnRequested) {
+	if !host.Emit(request) {
+		host.Report(problem.Place{}.Errorf("nothing can be inserted without the Spawn plugin").Advise("add it from the Plugins menu"))
+	}
+}
+
 // New returns the buttons. The one whose item is being placed is marked.
 func New(host plugin.Host, items []Item) fyne.CanvasObject {
 	row := container.NewGridWithRows(1)
 	for _, item := range items {
-		button := widgets.NewButton(item.Icon, item.Title, func() {
-			if !host.Emit(item.Request) {
-				host.Report(problem.Place{}.Errorf("nothing can be inserted without the Spawn plugin").
-					Advise("add it from the Plugins menu"))
-			}
-		})
+		button := widgets.NewButton(item.Icon, item.Title, func() { Offer(host, item.Request) })
 		button.IconSize = 24
 		plugin.On(host, func(spawning plugin.Spawning) {
-			button.Active = spawning.SDF == item.Request.SDF
+			button.Active = spawning.Request == item.Request
 			button.Refresh()
 		})
 		row.Add(button)

@@ -35,7 +35,9 @@ type Graphics struct {
 
 // Window says what the window should open.
 type Window struct {
-	Server    server.Config
+	Server server.Config
+	// Remote shows a server in another process, in place of Server's world.
+	Remote    bool
 	GUIConfig string
 	// Drive runs the first world.
 	Drive func(context.Context, *server.Server) error

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +26,7 @@ const (
 type simOptions struct {
 	graphics       Graphics
 	config         server.Config
+	guiOnly        bool
 	serverOnly     bool
 	offline        bool
 	iterations     uint64
@@ -55,6 +57,7 @@ func newSimCommand(graphics Graphics) *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.BoolVarP(&o.serverOnly, "server-only", "s", false, "open no window")
+	flags.BoolVarP(&o.guiOnly, "gui-only", "g", false, "open only a window, on a server in another process; -s beats it")
 	flags.BoolVarP(&o.config.Running, "run", "r", false, "start playing instead of paused")
 	flags.Float64VarP(&o.config.UpdateRate, "update-rate", "z", 0, "take `HZ` steps a second, whatever the world's real-time factor")
 	flags.Uint64Var(&o.iterations, "iterations", 0, "end after `N` steps; 0 is never")
@@ -97,6 +100,7 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 	config.Report = o.verbosity.printer(command.ErrOrStderr())
 	config.Download = !o.offline
 	config.Report.All(o.caveats())
+	config.Report.All(o.guiOnlyCaveats(command, args))
 	if err := checkWritable(o.dumpPoses); err != nil {
 		return err
 	}
@@ -104,7 +108,7 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 		return o.drive(ctx, srv, command.OutOrStdout())
 	}
 	if !o.serverOnly {
-		return o.graphics.OpenWindow(command.Context(), Window{Server: config, GUIConfig: o.guiConfig, Drive: drive})
+		return o.graphics.OpenWindow(command.Context(), Window{Server: config, Remote: o.guiOnly, GUIConfig: o.guiConfig, Drive: drive})
 	}
 
 	config.Register = o.graphics.RegisterRenderer
@@ -133,6 +137,24 @@ func (o *simOptions) caveats() (caveats problem.List) {
 		caveats.Add(problem.Place{}.Warningf("--gui-config is ignored: -s opens no window"))
 	}
 	return caveats
+}
+
+// guiOnlyCaveats tells of whatever was meant for a server, which -g does not start.
+func (o *simOptions) guiOnlyCaveats(command *cobra.Command, args []string) problem.List {
+	if o.guiOnly && o.serverOnly {
+		return problem.List{problem.Place{}.Warningf("-g is ignored: -s opens no window")}
+	}
+	ignored := slices.Clone(args)
+	for _, name := range []string{"run", "update-rate", "iterations", "initial-sim-time", "dump-poses", "publish"} {
+		if command.Flags().Changed(name) {
+			ignored = append(ignored, "--"+name)
+		}
+	}
+	if !o.guiOnly || len(ignored) == 0 {
+		return nil
+	}
+	return problem.List{problem.Place{}.Warningf("-g starts no server, and so ignores %s", strings.Join(ignored, ", ")).
+		Advise("give that to `pergola sim -s`")}
 }
 
 func (o *simOptions) drive(ctx context.Context, srv *server.Server, stdout io.Writer) error {

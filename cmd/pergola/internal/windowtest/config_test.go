@@ -37,7 +37,7 @@ func TestGUIConfigReloadsAndABrokenSaveChangesNothing(t *testing.T) {
 }
 
 func TestThePluginMenuAddsACardThatCanFloatAndClose(t *testing.T) {
-	const imageDisplay, shapes = 3, 6 // places in the menu
+	const imageDisplay, shapes = 3, 7 // places in the menu
 	d := newDesktop(t)
 	d.open()
 	d.choose(pluginMenu, shapes)

@@ -80,6 +80,13 @@ func (d *desktop) must(err error) {
 	}
 }
 
+// beside returns a desktop for a second process, with the same screen, home and partition.
+func (d *desktop) beside() *desktop {
+	other := *d
+	other.logPath = filepath.Join(d.TempDir(), "stderr")
+	return &other
+}
+
 func (d *desktop) start(args ...string) {
 	d.Helper()
 	path, err := program()

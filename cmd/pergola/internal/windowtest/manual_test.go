@@ -30,7 +30,9 @@ func TestTheManualsPictures(t *testing.T) {
 	t.Run("window", func(t *testing.T) {
 		d := newDesktop(t)
 		d.open("demo")
-		s := d.waitFor("the world", func(s screen) bool { return s.shows(red, stage) && s.edges(simTime) > 100 && s.edges(firstEntity.Add(image.Pt(50, 0))) > 0 })
+		s := d.waitFor("the world", func(s screen) bool {
+			return s.shows(red, stage) && s.edges(simTime) > 100 && s.edges(firstEntity.Add(image.Pt(50, 0))) > 0
+		})
 		d.saveForManual("window.png", s, s.bounds)
 	})
 	t.Run("insert", func(t *testing.T) {

@@ -30,12 +30,21 @@ func bestAxis(a, b *solid) axis {
 		case cylinder, cone:
 			best.try(a, b, s.axes[2])
 			best.try(a, b, s.axes[2].Neg())
+		case hull, triangle:
+			var f face
+			if s == a {
+				s.flatFace(between, &f)
+				best.try(a, b, f.normal)
+			} else {
+				s.flatFace(between.Neg(), &f)
+				best.try(a, b, f.normal.Neg())
+			}
 		default:
 		}
 	}
 	if a.kind != box || b.kind != box {
 		line, _ := direction(between, vec{Z: 1})
-		if a.kind != ellipsoid {
+		if a.hasDistance() {
 			line, _ = a.distanceTo(b.centre)
 		}
 		best.try(a, b, line)

@@ -3,13 +3,13 @@ package collide
 // bounds is a box along the world's axes.
 type bounds struct{ low, high vec }
 
-// bounds returns the smallest box around a finite solid.
+// bounds returns a box around a finite solid: the smallest, if the solid is convex.
 func (s *solid) bounds() bounds {
 	x, y, z := &s.axes[0], &s.axes[1], &s.axes[2]
 	worldX, worldY, worldZ := vec{X: x.X, Y: y.X, Z: z.X}, vec{X: x.Y, Y: y.Y, Z: z.Y}, vec{X: x.Z, Y: y.Z, Z: z.Z}
 	ahead := vec{X: s.localExtent(worldX), Y: s.localExtent(worldY), Z: s.localExtent(worldZ)}
 	behind := ahead
-	if s.kind == cone {
+	if s.kind == cone || s.kind >= hull {
 		behind = vec{X: s.localExtent(worldX.Neg()), Y: s.localExtent(worldY.Neg()), Z: s.localExtent(worldZ.Neg())}
 	}
 	return bounds{s.centre.Sub(behind), s.centre.Add(ahead)}

@@ -14,18 +14,22 @@ type projection struct {
 	patch   *patch
 }
 
-// The low byte of a feature names a point within a pair of faces.
+// The low bits of a feature name a point within a pair of faces: its sort, plus the
+// number of its corner, edge or end.
 const (
-	featureCorner   = 0  // plus the corner
-	featureEnter    = 4  // plus the edge
-	featureLeave    = 8  // plus the edge
-	featureArc      = 12 // plus the edge that cuts the arc off
-	featureCrossing = 16 // plus the side
-	featureRidge    = 18 // plus the end
-	featureWitness  = 20
+	featureCorner = iota << 7
+	featureEnter
+	featureLeave
+	featureArc
+	featureCrossing
+	featureRidge
+	featureWitness
 	// featureOfA marks the points that come from the outline of shape A.
-	featureOfA = 1 << 7
+	featureOfA = 1 << 10
 )
+
+// mix makes one feature of two numbers, leaving its low bits clear.
+func mix(a, b uint32) uint32 { return (a*0x9e3779b1 + b*0x85ebca6b) &^ (2*featureOfA - 1) }
 
 // cornerSigns goes round a rectangle.
 var cornerSigns = [4][2]float64{{1, 1}, {-1, 1}, {-1, -1}, {1, -1}}
@@ -53,29 +57,35 @@ func (p *projection) addIfOver(at vec, feature int) bool {
 	return over
 }
 
-// corners adds those corners of a face that lie over the target, and reports whether
-// all do. A disc has four points of its rim for corners.
-func (p *projection) corners(f *face, at *[4]vec) bool {
-	centre, count := p.point(f.centre), 4
+// corners projects the corners of a face, adds those that lie over the target, and
+// reports whether all do. A disc has four points of its rim for corners.
+func (p *projection) corners(f *face, buffer *[]vec) bool {
+	centre, at := p.point(f.centre), (*buffer)[:0]
 	switch f.outline {
 	case dot:
-		at[0], count = centre, 1
+		at = append(at, centre)
 	case line:
 		u := p.vector(f.u.Scale(f.halfU))
-		at[0], at[1], count = centre.Sub(u), centre.Add(u), 2
+		at = append(at, centre.Sub(u), centre.Add(u))
+	case polygon:
+		u, v := p.vector(f.u), p.vector(f.v)
+		for _, corner := range f.polygon.Corners {
+			at = append(at, centre.AddScaled(u, corner.X).AddScaled(v, corner.Y))
+		}
 	default:
 		u, v := p.vector(f.u.Scale(f.halfU)), p.vector(f.v.Scale(f.halfV))
 		if f.outline == disc {
 			u, v = u.Sub(v).Scale(0.5), u.Add(v).Scale(0.5)
 		}
-		for i, sign := range cornerSigns {
-			at[i] = centre.AddScaled(u, sign[0]).AddScaled(v, sign[1])
+		for _, sign := range cornerSigns {
+			at = append(at, centre.AddScaled(u, sign[0]).AddScaled(v, sign[1]))
 		}
 	}
 	all := true
-	for i := range count {
+	for i := range at {
 		all = p.addIfOver(at[i], featureCorner+i) && all
 	}
+	*buffer = at
 	return all
 }
 
@@ -106,9 +116,9 @@ func (p *projection) rim(f *face, direction vec, feature int) {
 // clip gathers the outline of the area in which a flat face and another face overlap,
 // seen along the normal. The flat face is on A unless flipped is set.
 func (q *query) clip(flat, other *face, normal vec, flipped bool, slack float64) {
-	feature, flatSpoke, otherSpoke := flat.id<<8|other.id<<16, &q.cache.spokes[0], &q.cache.spokes[1]
+	feature, flatSpoke, otherSpoke := mix(flat.id, other.id), &q.cache.spokes[0], &q.cache.spokes[1]
 	if flipped {
-		feature, flatSpoke, otherSpoke = other.id<<8|flat.id<<16|featureOfA, otherSpoke, flatSpoke
+		feature, flatSpoke, otherSpoke = mix(other.id, flat.id)|featureOfA, otherSpoke, flatSpoke
 		normal = normal.Neg()
 	}
 	if other.outline == disc {
@@ -117,36 +127,33 @@ func (q *query) clip(flat, other *face, normal vec, flipped bool, slack float64)
 	if flat.outline == disc && other.flat() {
 		flat.aim(other.normal.Neg(), rimTolerance*q.size, flatSpoke)
 	}
-	q.patch.count = 0
+	q.patch.clear()
 	down := projection{flat, normal, 1 / normal.Dot(flat.normal), slack, feature, &q.patch}
-	var otherCorners, flatCorners [4]vec
-	if down.corners(other, &otherCorners) || other.outline == dot {
+	if down.corners(other, &q.corners[0]) || other.outline == dot {
 		return
 	}
 	if other.outline == line {
-		down.edge(otherCorners[0], otherCorners[1], 0)
+		down.edge(q.corners[0][0], q.corners[0][1], 0)
 		return
 	}
 	up := projection{other, normal.Neg(), -1 / normal.Dot(other.normal), 0, feature ^ featureOfA, &q.patch}
-	up.corners(flat, &flatCorners)
+	up.corners(flat, &q.corners[1])
 	switch {
-	case other.outline == rectangle:
-		crossRectangle(&down, &up, &otherCorners)
-	case flat.outline == rectangle:
-		crossRectangle(&up, &down, &flatCorners)
+	case other.outline != disc:
+		crossEdges(&down, &up, q.corners[0])
+	case flat.outline != disc:
+		crossEdges(&up, &down, q.corners[1])
 	default:
 		crossDiscs(&down, &up)
 	}
 }
 
-// crossRectangle adds the points at which a rectangle's edges cross the outline of
-// the face it is projected onto. Where they cut a disc, it adds the top of the arc.
-func crossRectangle(forth, back *projection, corners *[4]vec) {
-	rect := back.onto
-	inward := [4]vec{rect.v.Neg(), rect.u, rect.v, rect.u.Neg()}
+// crossEdges adds the points at which a face's straight edges cross the outline of the
+// face it is projected onto. Where they cut a disc, it adds the top of the arc.
+func crossEdges(forth, back *projection, corners []vec) {
 	for i := range corners {
-		if forth.edge(corners[i], corners[(i+1)%4], i) && forth.onto.outline == disc {
-			back.rim(forth.onto, inward[i], featureArc+i)
+		if forth.edge(corners[i], corners[(i+1)%len(corners)], i) && forth.onto.outline == disc {
+			back.rim(forth.onto, back.onto.inward(i), featureArc+i)
 		}
 	}
 }

@@ -9,12 +9,30 @@ func (q *query) onPlane() {
 		q.miss()
 		return
 	}
+	if q.b.kind == hull {
+		q.patch.clear()
+		q.addVertices(q.b.polyhedron.Vertices)
+		q.finish(normal, false)
+		return
+	}
 	var ground face
 	q.a.flatFace(normal, &ground)
 	q.standOn(&ground, false, 0)
 }
 
-// onSphere collides a sphere with anything but an ellipsoid.
+// addVertices gathers those vertices of B that are within the margin of plane A. All of
+// them count, since a hull that rocks meets the plane with more than one face.
+func (q *query) addVertices(vertices []vec) {
+	normal := q.a.axes[2]
+	up, height := q.b.toLocal(normal), q.b.centre.Sub(q.a.centre).Dot(normal)
+	for i := range vertices {
+		if gap := height + vertices[i].Dot(up); gap <= q.margin {
+			q.patch.add(q.b.pointToWorld(vertices[i]).AddScaled(normal, -gap/2), gap, uint32(i))
+		}
+	}
+}
+
+// onSphere collides a sphere with a solid that has a distance.
 func (q *query) onSphere() {
 	normal, distance := q.a.distanceTo(q.b.centre)
 	gap := distance - q.b.skin
@@ -45,6 +63,9 @@ func (q *query) capsules() {
 	q.around(coreWitness(a, b, normal, onB, distance))
 }
 
+// hasDistance reports whether distanceTo has a closed form for the solid.
+func (s *Shape) hasDistance() bool { return s.kind != ellipsoid && s.kind != hull }
+
 // distanceTo returns the distance from the surface to a point, negative inside, and
 // the outward normal where the surface is nearest.
 func (s *solid) distanceTo(point vec) (normal vec, distance float64) {
@@ -61,6 +82,10 @@ func (s *solid) distanceTo(point vec) (normal vec, distance float64) {
 		normal, distance = direction(p, vec{X: 1})
 	case box:
 		normal, distance = boxDistance(s.toLocal(offset), s.half)
+	case triangle:
+		p, v := s.toLocal(offset), s.polyhedron.Vertices
+		nearest := nearestOnTriangle(vertex{at: v[0].Sub(p)}, vertex{at: v[1].Sub(p)}, vertex{at: v[2].Sub(p)}).nearest
+		normal, distance = direction(nearest.at.Neg(), s.polyhedron.Faces[0].Normal)
 	default:
 		normal, distance = s.revolvedDistance(s.toLocal(offset))
 	}

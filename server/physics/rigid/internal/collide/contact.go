@@ -28,7 +28,7 @@ func (q *query) restOnFace(guess vec, flipped bool, floor float64) bool {
 	other.supportFace(down, &incident)
 	q.clip(&flat, &incident, normal, flipped, clipSlack*q.size)
 	deepest := q.patch.deepest()
-	if q.patch.count == 0 || deepest.Separation < floor {
+	if len(q.patch.points) == 0 || deepest.Separation < floor {
 		return false
 	}
 	if rise := deepest.Separation - gap; rise > 2*rimTolerance*q.size && !parallel(&flat, &incident) {
@@ -64,7 +64,7 @@ func (q *query) around(w witness) {
 	if q.separates(w.normal, w.separation) {
 		return
 	}
-	q.patch.count = 0
+	q.patch.clear()
 	var onA, onB face
 	alignA, alignB := q.a.flatFace(w.normal, &onA), q.b.flatFace(w.normal.Neg(), &onB)
 	wheel := false
@@ -80,7 +80,7 @@ func (q *query) around(w witness) {
 		wheel = rolls(q.a, &onA)
 	}
 	// The slack carries a leaning face on past its edge, where nothing is.
-	for i := range q.patch.count {
+	for i := range q.patch.points {
 		p := &q.patch.points[i]
 		p.Separation = larger(p.Separation, w.separation)
 	}
@@ -119,5 +119,5 @@ func (q *query) alongRidges(w witness) bool {
 		point := coreWitness(q.a, q.b, n, onB, gap)
 		q.patch.add(point.position, point.separation, uint32(featureRidge+end))
 	}
-	return q.patch.count > 0
+	return len(q.patch.points) > 0
 }

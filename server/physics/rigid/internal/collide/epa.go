@@ -10,13 +10,13 @@ const (
 // polytope is EPA's inner approximation of the difference of two cores.
 type polytope struct {
 	vertices                [maxHullVertices]vertex
-	facets                  [maxHullFacets]facet
+	facets                  [maxHullFacets]hullFacet
 	horizon                 [3 * maxHullFacets][2]uint8
 	vertexCount, facetCount int
 }
 
-// facet is a triangle, counter-clockwise from outside.
-type facet struct {
+// hullFacet is a triangle, counter-clockwise from outside.
+type hullFacet struct {
 	corners [3]uint8
 	normal  vec
 	// offset is how far the facet's plane lies beyond the origin.
@@ -28,7 +28,7 @@ type facet struct {
 // Each facet's normal is judged by the true gap along it, so round-off in the
 // polytope can make the answer less sharp but never wrong.
 func (q *query) penetrate(s *simplex, best axis) witness {
-	h, tolerance := &q.hull, float64(depthTolerance*q.size)
+	h, tolerance := &q.polytope, float64(depthTolerance*q.size)
 	coplanar := float64(roundOff * (q.a.reach + q.b.reach))
 	q.inflate(s)
 	h.start(&s.vertices)
@@ -88,11 +88,11 @@ func (h *polytope) addFacet(corners [3]uint8) {
 	if area == 0 {
 		offset = math.Inf(1)
 	}
-	h.facets[h.facetCount] = facet{corners, normal, offset}
+	h.facets[h.facetCount] = hullFacet{corners, normal, offset}
 	h.facetCount++
 }
 
-func (h *polytope) nearestFacet() facet {
+func (h *polytope) nearestFacet() hullFacet {
 	best := 0
 	for i := range h.facetCount {
 		if h.facets[i].offset < h.facets[best].offset {

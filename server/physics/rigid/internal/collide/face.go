@@ -1,6 +1,10 @@
 package collide
 
-import "math"
+import (
+	"math"
+
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/facet"
+)
 
 type outline uint8
 
@@ -9,6 +13,7 @@ const (
 	line
 	rectangle
 	disc
+	polygon
 	unbounded
 )
 
@@ -20,6 +25,7 @@ type face struct {
 	id                   uint32
 	centre, normal, u, v vec
 	halfU, halfV         float64
+	polygon              *facet.Polygon
 }
 
 func (f *face) flat() bool { return f.outline >= rectangle }
@@ -39,6 +45,9 @@ func (s *solid) flatFace(direction vec, f *face) float64 {
 		f.outline, i = rectangle, largestAxis(absolute(s.toLocal(direction)).Mul(faceBias))
 	case cylinder, cone:
 		f.outline = disc
+	case hull, triangle:
+		s.polygonFace(s.polyhedron.Face(s.toLocal(direction)), f)
+		return f.normal.Dot(direction)
 	default:
 		return 0
 	}
@@ -53,9 +62,15 @@ func (s *solid) flatFace(direction vec, f *face) float64 {
 	return cosine
 }
 
+func (s *solid) polygonFace(index int32, f *face) {
+	p := &s.polyhedron.Faces[index]
+	f.outline, f.id, f.polygon = polygon, uint32(index), p
+	f.centre, f.normal, f.u, f.v = s.pointToWorld(p.Centre), s.toWorld(p.Normal), s.toWorld(p.U), s.toWorld(p.V)
+}
+
 // supportFace finds the face that holds the surface's farthest point in a unit direction.
 func (s *solid) supportFace(direction vec, f *face) {
-	const curvedID = 6
+	const curvedID = 0xfff
 	if cosine := s.flatFace(direction, f); s.kind == box || cosine > capCosine {
 		return
 	}
@@ -67,6 +82,15 @@ func (s *solid) supportFace(direction vec, f *face) {
 	f.id, f.centre = curvedID, f.centre.AddScaled(direction, s.skin)
 }
 
+// inward returns the direction from one of a face's straight edges into the face.
+func (f *face) inward(edge int) vec {
+	if f.outline == rectangle {
+		return [4]vec{f.v.Neg(), f.u, f.v, f.u.Neg()}[edge]
+	}
+	outward := f.polygon.Borders[edge].Outward
+	return f.u.Scale(-outward.X).AddScaled(f.v, -outward.Y)
+}
+
 // holds reports whether a point, in the coordinates of a flat face, lies over it.
 func (f *face) holds(p vec, slack float64) bool {
 	switch f.outline {
@@ -74,6 +98,13 @@ func (f *face) holds(p vec, slack float64) bool {
 		return math.Abs(p.X) <= f.halfU+slack && math.Abs(p.Y) <= f.halfV+slack
 	case disc:
 		return hypot(p.X, p.Y) <= f.halfU+slack
+	case polygon:
+		for _, border := range f.polygon.Borders {
+			if border.Outward.Dot(p) > border.Offset+slack {
+				return false
+			}
+		}
+		return true
 	default:
 		return true
 	}
@@ -88,6 +119,8 @@ func (f *face) span(start, step vec, slack float64) (enter, leave float64) {
 		return withinSlab(start.Y, step.Y, f.halfV+slack, enter, leave)
 	case disc:
 		return withinCircle(vec{X: start.X, Y: start.Y}, vec{X: step.X, Y: step.Y}, f.halfU+slack)
+	case polygon:
+		return withinBorders(start, start.Add(step), f.polygon.Borders, slack)
 	default:
 		return 0, 1
 	}
@@ -103,6 +136,22 @@ func withinSlab(start, step, half, enter, leave float64) (float64, float64) {
 	}
 	if math.Abs(end) > half {
 		leave = smaller(leave, (math.Copysign(half, end)-start)/step)
+	}
+	return enter, leave
+}
+
+func withinBorders(start, end vec, borders []facet.Border, slack float64) (enter, leave float64) {
+	leave = 1
+	for _, border := range borders {
+		first, last := border.Outward.Dot(start)-border.Offset-slack, border.Outward.Dot(end)-border.Offset-slack
+		switch {
+		case first > 0 && last > 0:
+			return 1, 0
+		case first > 0:
+			enter = larger(enter, first/(first-last))
+		case last > 0:
+			leave = smaller(leave, first/(first-last))
+		}
 	}
 	return enter, leave
 }

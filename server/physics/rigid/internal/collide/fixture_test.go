@@ -58,6 +58,7 @@ func newCouple(t testing.TB, a, b body) *couple {
 	first, second := a.shape(t), b.shape(t)
 	c.size = min(first.Thickness(), second.Thickness())
 	c.pair.A, c.pair.B = c.space.Add(first, a.pose, false), c.space.Add(second, b.pose, false)
+	c.pair.first = &c.pair
 	if !first.leads(&second) {
 		c.pair.A, c.pair.B = c.pair.B, c.pair.A
 	}
@@ -76,7 +77,7 @@ func (c *couple) collide(a, b body, margin float64) Manifold {
 	return m
 }
 
-func touch(t testing.TB, a, b body, margin float64) Manifold {
+func collideOnce(t testing.TB, a, b body, margin float64) Manifold {
 	t.Helper()
 	return newCouple(t, a, b).collide(a, b, margin)
 }

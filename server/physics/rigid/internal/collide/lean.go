@@ -14,8 +14,8 @@ const (
 // four points, between which it would tip at 71% of the true load. So before the next
 // [Space.Collide] its points move round until one is right behind the centre of pressure.
 func (s *Space) Lean(p *Pair, loads [MaxPoints]float64) {
-	m := &p.Manifold
-	if m.Count < 3 || p.cache.spokes == [2]vec{} {
+	m, spokes := &p.Manifold, &p.first.cache.spokes
+	if m.Count < 3 || *spokes == [2]vec{} {
 		return
 	}
 	var moment vec
@@ -27,7 +27,7 @@ func (s *Space) Lean(p *Pair, loads [MaxPoints]float64) {
 		return
 	}
 	for side, id := range [2]ID{p.A, p.B} {
-		c, spoke := &s.colliders[id], &p.cache.spokes[side]
+		c, spoke := &s.colliders[id], &spokes[side]
 		toward, distance := direction(flatten(moment.Scale(1/total).Sub(c.centre), c.axes[2]), vec{})
 		if distance < leanReach*c.half.X {
 			continue

@@ -81,7 +81,7 @@ func diamond(radius float64) []vec {
 func TestRestingPatches(t *testing.T) {
 	for _, c := range restingCases {
 		t.Run(c.name, func(t *testing.T) {
-			m := touch(t, c.a, c.b, 1e-3)
+			m := collideOnce(t, c.a, c.b, 1e-3)
 			if m.Count != len(c.points) || m.SharedFriction != c.wheel || m.Normal.Sub(vec{Z: 1}).Length() > 1e-6 {
 				t.Fatalf("got %+v, want %d points with an upward normal and SharedFriction %t", m, len(c.points), c.wheel)
 			}
@@ -154,7 +154,7 @@ func TestLeaningDiscStandsOnItsLowestPoint(t *testing.T) {
 	for _, lean := range []float64{1e-3, 0.02, 0.7, 0.9, 1.5} {
 		b := at(drum, 0, 0, 0.5*(math.Sin(lean)+math.Cos(lean))).turned(0, 0, 0.6).turned(lean, 0, 0)
 		for _, floor := range []body{ground, table} {
-			m := touch(t, floor, b, 1e-6)
+			m := collideOnce(t, floor, b, 1e-6)
 			if want := b.farthest(vec{Z: -1}); m.Count != 1 || m.Points[0].Position.Sub(want).Length() > 1e-9 {
 				t.Errorf("lean %g on %s: got %+v, want one point at %v", lean, floor.Shape, m, want)
 			}

@@ -2,9 +2,11 @@ package collide
 
 // Scratch is the working memory of one goroutine. The zero value is ready to use.
 type Scratch struct {
-	query query
-	sweep sweep
-	near  []ID
+	query   query
+	sweep   sweep
+	surface surfaceQuery
+	probe   probe
+	near    []ID
 }
 
 // cache is what a pair remembers from one step to the next.
@@ -13,6 +15,8 @@ type cache struct {
 	axis vec
 	// flipped says that the last flat face was B's.
 	flipped bool
+	// met says that two meshes have been collided before.
+	met bool
 	// ridges says which shapes last touched with a straight line.
 	ridges ridges
 	// spokes point to where the discs of A and B have the first of their four points.
@@ -27,16 +31,20 @@ type query struct {
 	cache    *cache
 	manifold *Manifold
 	// size scales the tolerances.
-	size  float64
-	patch patch
-	hull  polytope
+	size float64
+	// wheel says that the points are on the tread of a wheel, however many they are.
+	wheel    bool
+	patch    patch
+	polytope polytope
+	// corners holds the projected corners of the two faces being clipped.
+	corners [2][]vec
 }
 
 // begin sets up a query. Shape a must lead b.
 func (q *query) begin(a, b *solid, margin float64, c *cache, m *Manifold) {
 	q.a, q.b, q.margin, q.cache, q.manifold = a, b, margin, c, m
 	q.size = smaller(a.thickness, b.thickness)
-	q.patch.merge = (mergeDistance * q.size) * (mergeDistance * q.size)
+	q.patch.size, q.wheel = q.size, false
 }
 
 // run fills the manifold.
@@ -46,7 +54,7 @@ func (q *query) run() {
 	case !(squared(b.centre.Sub(a.centre)) <= within*within):
 		q.miss()
 		q.cache.anchors.drift = 0
-	case b.kind == sphere && a.kind != ellipsoid:
+	case b.kind == sphere && a.hasDistance():
 		q.onSphere()
 	case a.kind == plane:
 		q.onPlane()
@@ -114,13 +122,9 @@ func (q *query) follow(guess vec, floor float64) bool {
 
 // finish makes the manifold from the gathered points.
 func (q *query) finish(normal vec, wheel bool) {
-	m := q.manifold
 	q.patch.dropBeyond(q.margin)
-	if q.patch.count > MaxPoints {
-		q.patch.reduce(normal, m, float64(keepDepth*q.size))
-	}
-	m.Normal, m.Count = normal, copy(m.Points[:], q.patch.points[:q.patch.count])
-	m.SharedFriction = wheel && m.Count == 2
+	q.patch.fill(q.manifold, normal, wheel)
+	q.wheel = wheel
 	q.cache.axis = q.a.toLocal(normal)
 }
 

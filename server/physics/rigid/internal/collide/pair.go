@@ -10,7 +10,13 @@ type Pair struct {
 	Index int
 	// Manifold is what [Space.Collide] last found. Callers only read it.
 	Manifold Manifold
+	// Shapes that are not convex touch in several patches. They get a chain of pairs,
+	// which begin and end together. More leads along it, and Extra marks all but the first.
+	More  *Pair
+	Extra bool
 
+	// first is the start of the chain.
+	first *Pair
 	cache cache
 	// links chain the pairs of A and those of B.
 	links [2]link

@@ -99,7 +99,7 @@ func TestDistanceIsExactForEveryPair(t *testing.T) {
 		gap := [3]float64{0, logUniform(r, 1e-12, 1e-3), logUniform(r, 1e-3, 1)}[r.IntN(3)] * size
 		b = placedApart(r, a, b, n, gap)
 		margin := gap + 0.01*size
-		m := touch(t, a, b, margin)
+		m := collideOnce(t, a, b, margin)
 		if err := sound(a, b, m, size, margin); err != nil {
 			return err
 		}
@@ -114,7 +114,7 @@ func TestDistanceIsExactForEveryPair(t *testing.T) {
 		if gap > 1e-3*size && !onFace && m.Normal.Sub(n).Length() > math.Sqrt(4*depthTolerance*size/gap) {
 			return fmt.Errorf("normal is %v, want %v", m.Normal, n)
 		}
-		if gap > 1e-3*size && touch(t, a, b, 0.5*gap).Count > 0 {
+		if gap > 1e-3*size && collideOnce(t, a, b, 0.5*gap).Count > 0 {
 			return errors.New("a contact beyond the margin")
 		}
 		return nil
@@ -133,7 +133,7 @@ func TestOverlapMatchesBruteForceForEveryPair(t *testing.T) {
 		}
 		want := bruteForceGap(a, b, r)
 		margin := size
-		m := touch(t, a, b, margin)
+		m := collideOnce(t, a, b, margin)
 		if err := sound(a, b, m, size, margin); err != nil {
 			return err
 		}
@@ -158,7 +158,7 @@ func TestCacheDoesNotChangeTheSeparation(t *testing.T) {
 		for step := range 60 {
 			b.pose.Position = b.pose.Position.AddScaled(slide, stride)
 			b.pose.Rotation = spatial.AxisAngle(spin, stride/reach).Mul(b.pose.Rotation).Normalized()
-			warm, cold := c.collide(a, b, margin), touch(t, a, b, 10*margin)
+			warm, cold := c.collide(a, b, margin), collideOnce(t, a, b, 10*margin)
 			got, want := min(leastSeparation(warm), margin), min(leastSeparation(cold), margin)
 			// In an overlap, or within the slack of one, two ways out may both be best among their neighbours.
 			if math.Abs(got-want) > 5e-4*c.size && !(max(got, want) < 3*clipSlack*c.size && min(got, want) >= -shallowDepth*c.size) {
@@ -189,7 +189,7 @@ func TestEveryShapeOnAnyPlane(t *testing.T) {
 			size, up := b.shape(t).Thickness(), floor.pose.Rotation.Rotate(floor.Normal)
 			gap := size * (0.1 - logUniform(r, 0.01, 10))
 			b.pose.Position = up.Scale(gap - floor.outside(b.farthest(up.Neg()))).Add(up.Cross(randomDirection(r)).Scale(1e3))
-			m := touch(t, floor, b, size/10)
+			m := collideOnce(t, floor, b, size/10)
 			if err := sound(floor, b, m, size, size/10); err != nil {
 				t.Fatalf("%v on %v: %v", b, floor, err)
 			}

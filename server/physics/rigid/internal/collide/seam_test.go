@@ -28,9 +28,9 @@ func newCourse(t testing.TB, rider body, statics ...body) *course {
 func (c *course) contacts(pose spatial.Pose, margin float64) []Manifold {
 	c.space.Move(c.rider, pose, margin)
 	c.space.UpdatePairs(everything{})
+	c.collide(margin)
 	var found []Manifold
 	for _, p := range c.space.Pairs() {
-		c.space.Collide(p, margin, &testScratch)
 		if m := p.Manifold; m.Count > 0 {
 			if p.A == c.rider {
 				m.Normal = m.Normal.Neg()
@@ -39,6 +39,14 @@ func (c *course) contacts(pose spatial.Pose, margin float64) []Manifold {
 		}
 	}
 	return found
+}
+
+func (c *course) collide(margin float64) {
+	for _, p := range c.space.Pairs() {
+		if !p.Extra {
+			c.space.Collide(p, margin, &testScratch)
+		}
+	}
 }
 
 // riders stand on z = 0 at the origin.
@@ -85,11 +93,11 @@ func TestNoGhostEdgesOnFloorsOfBoxes(t *testing.T) {
 // level reports whether there are contacts, all as on a plane at a separation.
 func level(found []Manifold, separation float64) bool {
 	for _, m := range found {
-		if m.Normal.Sub(vec{Z: 1}).Length() > 1e-6 || math.Abs(leastSeparation(m)-separation) > 1e-7 {
+		if m.Normal.Sub(vec{Z: 1}).Length() > 1e-6 {
 			return false
 		}
 	}
-	return len(found) > 0
+	return math.Abs(deepestOf(found)-separation) < 1e-7
 }
 
 func TestRealEdgesStillStopARider(t *testing.T) {

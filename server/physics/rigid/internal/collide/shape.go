@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/facet"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -20,13 +21,18 @@ const (
 	cylinder
 	cone
 	ellipsoid
+	hull
+	// triangle is one triangle of a mesh or terrain, which are not convex.
+	triangle
+	terrain
+	mesh
 )
 
 // smallestHalf stands in for a size of zero, in metres, so that every shape has an inside.
 const smallestHalf = 1e-6
 
-// Shape is a geometry made ready for collision: a convex core under a skin of even
-// depth. The core of a sphere is a point, that of a capsule a line, and other shapes
+// Shape is a geometry made ready for collision. A convex one is a core under a skin of
+// even depth: the core of a sphere is a point, that of a capsule a line, and the others
 // have no skin.
 type Shape struct {
 	kind kind
@@ -34,6 +40,16 @@ type Shape struct {
 	half             vec
 	skin             float64
 	thickness, reach float64
+
+	// middle is the centre of the box that half spans. It is zero for a primitive.
+	middle vec
+	// polyhedron belongs to a hull or triangle, and surface to a mesh or terrain.
+	polyhedron *facet.Polyhedron
+	surface    facet.Surface
+	// bulk is how thick the parts of a mesh typically are.
+	bulk float64
+	// winding turns a closed mesh's normals outward: 1 or -1. It is 0 for any other.
+	winding float64
 }
 
 // NewShape prepares a geometry. A plane becomes the whole half-space behind it.
@@ -58,6 +74,10 @@ func NewShape(g sdf.Geometry) (Shape, error) {
 		return finiteShape(g.Shape, cone, round)
 	case sdf.Ellipsoid:
 		return finiteShape(g.Shape, ellipsoid, g.Radii)
+	case sdf.Mesh, sdf.Polyline:
+		return meshShape(&g)
+	case sdf.Heightmap:
+		return terrainShape(&g)
 	default:
 		return Shape{}, fmt.Errorf("a geometry of shape %q cannot collide", g.Shape)
 	}
@@ -124,12 +144,14 @@ func (s *solid) toWorld(d vec) vec {
 func (s *solid) pointToLocal(p vec) vec { return s.toLocal(p.Sub(s.centre)) }
 func (s *solid) pointToWorld(p vec) vec { return s.centre.Add(s.toWorld(p)) }
 
-// leads reports whether s is the A of a pair with other. Planes come first and
-// spheres last, which halves the closed forms. Otherwise the larger comes first,
-// since drift is measured in the frame of A.
+// ranks orders the kinds within a pair, which halves the cases.
+var ranks = [...]int8{plane: -4, terrain: -3, mesh: -2, triangle: -1, sphere: 1}
+
+// leads reports whether s is the A of a pair with other. Within a rank the larger comes
+// first, since drift is measured in the frame of A.
 func (s *Shape) leads(other *Shape) bool {
-	if (s.kind == sphere) != (other.kind == sphere) {
-		return other.kind == sphere
+	if ranks[s.kind] != ranks[other.kind] {
+		return ranks[s.kind] < ranks[other.kind]
 	}
 	return s.reach >= other.reach
 }

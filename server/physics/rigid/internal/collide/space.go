@@ -52,13 +52,17 @@ type collider struct {
 	paired bool
 }
 
-// Add places a shape. Static shapes never pair with each other, nor do planes.
+// Add places a shape. Static shapes never pair with each other, nor do planes and
+// heightmaps.
 func (s *Space) Add(shape Shape, pose spatial.Pose, static bool) ID {
 	id := ID(len(s.colliders))
 	if last := len(s.unused) - 1; last >= 0 {
 		id, s.unused = s.unused[last], s.unused[:last]
 	} else {
 		s.colliders = append(s.colliders, collider{})
+	}
+	if static {
+		shape.winding = 0 // It may be a room as well as a rock.
 	}
 	s.colliders[id] = collider{solid: solid{Shape: shape}, static: static}
 	if shape.kind == plane {
@@ -97,7 +101,7 @@ func (s *Space) Move(id ID, pose spatial.Pose, margin float64) {
 	}
 	needed, padding := c.bounds().padded(margin), 0.0
 	if !c.static {
-		padding = float64(padReach*c.reach) + float64(padSteps*margin)
+		padding = float64(padReach*c.radius()) + float64(padSteps*margin)
 	}
 	if c.leaf != 0 {
 		if c.padded.contains(&needed) && c.padding <= padExcess*padding {
@@ -169,10 +173,23 @@ func (s *Space) beginPairs(id ID, filter Filter) {
 			a, b = b, a
 		}
 		if mayTouch(&s.colliders[a], &s.colliders[b]) && filter.Collides(a, b) {
-			s.link(s.pairs.begin(a, b))
+			s.beginChain(a, b)
 		}
 	}
 	s.markPartners(id, false)
+}
+
+func (s *Space) beginChain(a, b ID) {
+	first := s.pairs.begin(a, b)
+	first.first = first
+	s.link(first)
+	last := first
+	for range patchCount(&s.colliders[a].Shape, &s.colliders[b].Shape) - 1 {
+		last.More = s.pairs.begin(a, b)
+		last = last.More
+		last.Extra, last.first = true, first
+		s.link(last)
+	}
 }
 
 func (s *Space) markPartners(id ID, paired bool) {
@@ -203,7 +220,7 @@ func (s *Space) candidates(id ID) []ID {
 // mayTouch reports whether two colliders, of which a leads, make a pair.
 func mayTouch(a, b *collider) bool {
 	switch {
-	case a.removed || b.removed || a.static && b.static || b.kind == plane:
+	case a.removed || b.removed || a.static && b.static || b.kind == plane || b.kind == terrain:
 		return false
 	case a.kind == plane:
 		return b.padded.reaches(&a.solid, a.padding)
@@ -222,9 +239,14 @@ func (s *Space) staticsNear(b bounds, found []ID) []ID {
 	return s.statics.overlapping(s.statics.root, &b, found)
 }
 
-// Collide fills a pair's manifold with the points whose separation is at most margin.
+// Collide fills the manifolds of a chain of pairs, given its first, with the points
+// whose separation is at most margin.
 func (s *Space) Collide(p *Pair, margin float64, scratch *Scratch) {
 	a, b := &s.colliders[p.A], &s.colliders[p.B]
+	if a.surface != nil || b.surface != nil {
+		s.collideSurface(p, margin, scratch)
+		return
+	}
 	scratch.query.begin(&a.solid, &b.solid, margin, &p.cache, &p.Manifold)
 	scratch.query.run()
 	switch {

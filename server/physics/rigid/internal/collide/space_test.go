@@ -105,7 +105,7 @@ func (c *crowd) check(t *testing.T) {
 			allowed := idA != idB && c.teams.Collides(idA, idB) && (!c.static[idA] || !c.static[idB]) &&
 				(a.Shape != sdf.Plane || b.Shape != sdf.Plane)
 			if count := partners[idB]; count > 1 || count == 1 && !allowed ||
-				count == 0 && allowed && touch(t, a, b, crowdMargin*0.99).Count > 0 {
+				count == 0 && allowed && collideOnce(t, a, b, crowdMargin*0.99).Count > 0 {
 				t.Fatalf("%v and %v have %d pairs; allowed: %t", a, b, count, allowed)
 			}
 		}

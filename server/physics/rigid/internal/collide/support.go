@@ -18,13 +18,16 @@ func (s *solid) support(direction vec) vec {
 		}
 	case ellipsoid:
 		p = d.Mul(h).Normalized().Mul(h)
+	case hull, triangle:
+		p = s.polyhedron.Vertices[s.polyhedron.Support(d)]
 	default:
 		p = vec{X: math.Copysign(h.X, d.X), Y: math.Copysign(h.Y, d.Y), Z: math.Copysign(h.Z, d.Z)}
 	}
 	return s.pointToWorld(p)
 }
 
-// extent returns how far the surface reaches from the centre in a unit direction.
+// extent returns how far the surface reaches from the centre in a unit direction. For a
+// mesh or terrain that is an upper bound.
 func (s *solid) extent(direction vec) float64 { return s.localExtent(s.toLocal(direction)) }
 
 func (s *Shape) localExtent(d vec) float64 {
@@ -36,6 +39,10 @@ func (s *Shape) localExtent(d vec) float64 {
 		return larger(tip, float64(s.half.X*hypot(d.X, d.Y))-tip)
 	case ellipsoid:
 		return d.Mul(s.half).Length()
+	case hull, triangle:
+		return s.polyhedron.Vertices[s.polyhedron.Support(d)].Dot(d)
+	case mesh, terrain:
+		return absolute(d).Dot(s.half) + s.middle.Dot(d)
 	default:
 		return absolute(d).Dot(s.half) + s.skin
 	}
@@ -67,6 +74,10 @@ func (s *solid) ridge(direction vec) (segment, bool) {
 		half := math.Abs(middle[i])
 		middle[i] = 0
 		return segment{s.pointToWorld(vec{X: middle[0], Y: middle[1], Z: middle[2]}), s.axes[i], half}, true
+	case hull, triangle:
+		from, to := s.polyhedron.Edge(d)
+		edge := segmentOf(from, to)
+		return segment{s.pointToWorld(edge.centre), s.toWorld(edge.along), edge.half}, true
 	default:
 		return segment{}, false
 	}

@@ -28,14 +28,16 @@ type sweep struct {
 	obstacle *solid
 	cache    cache
 	manifold Manifold
+	probe    probe
 }
 
 // Sweep moves a shape from where it stands toward a pose, and returns the part of the
 // way, up to 1, after which it has just entered a static shape. Sliding along what it
-// already touches does not stop it. The space is left as it was.
+// already touches does not stop it. The space is left as it was. A concave mesh is not
+// swept, and has only its margin.
 func (s *Space) Sweep(id ID, to spatial.Pose, filter Filter, scratch *Scratch) float64 {
 	c := &s.colliders[id]
-	if c.kind == plane || !to.IsFinite() {
+	if c.kind == plane || c.surface != nil || !to.IsFinite() {
 		return 1
 	}
 	w, q := &scratch.sweep, &scratch.query
@@ -45,24 +47,46 @@ func (s *Space) Sweep(id ID, to spatial.Pose, filter Filter, scratch *Scratch) f
 	scratch.near = s.staticsNear(path.padded(c.reach), scratch.near[:0])
 	fraction := 1.0
 	for _, other := range scratch.near {
-		if other == id || !filter.Collides(id, other) {
-			continue
+		if other != id && filter.Collides(id, other) {
+			fraction = smaller(fraction, w.past(q, &s.colliders[other].solid, depth))
 		}
-		if hit, ok := w.advance(q, &s.colliders[other].solid, depth); ok && hit.before < fraction {
+	}
+	return fraction
+}
+
+// past returns the part of the way after which the shape is some depth further into an
+// obstacle than it began, or 1.
+func (w *sweep) past(q *query, obstacle *solid, depth float64) float64 {
+	fraction := 1.0
+	try := func(convex *solid) {
+		if hit, ok := w.advance(q, convex, depth); ok && hit.before < fraction {
 			fraction = smaller(fraction, w.bisect(q, hit, float64(depth/4)))
 		}
+	}
+	if obstacle.surface == nil {
+		try(obstacle)
+		return fraction
+	}
+	along, length := direction(w.to.Position.Sub(w.from.Position), vec{X: 1})
+	across := perpendicular(along)
+	axes, half := [3]vec{along, across, along.Cross(across)}, evenly(w.mover.reach).Add(vec{X: float64(length / 2)})
+	for _, id := range w.probe.near(obstacle, w.from.Position.AddScaled(along, length/2), &axes, half) {
+		w.probe.plate.load(obstacle, id)
+		try(&w.probe.plate.solid)
 	}
 	return fraction
 }
 
 // Meets reports whether shape B of a pair, moved from where it stands to a pose, would
 // enter A or go deeper into it. That tells a coming hit from a near miss, which look
-// alike in a manifold.
+// alike in a manifold. If B is a concave mesh, the answer is always yes.
 func (s *Space) Meets(p *Pair, toB spatial.Pose, scratch *Scratch) bool {
 	a, b := &s.colliders[p.A], &s.colliders[p.B]
+	if b.surface != nil {
+		return true
+	}
 	scratch.sweep.start(b, toB)
-	_, ok := scratch.sweep.advance(&scratch.query, &a.solid, float64(clipSlack*smaller(a.thickness, b.thickness)))
-	return ok
+	return scratch.sweep.past(&scratch.query, &a.solid, float64(clipSlack*smaller(a.thickness, b.thickness))) < 1
 }
 
 func (w *sweep) start(c *collider, to spatial.Pose) {

@@ -69,7 +69,7 @@ func TestNothingTunnelsThroughAnything(t *testing.T) {
 		b.pose.Position = far
 		fraction := newCourse(t, b, a).sweep(to)
 		b.pose = interpolate(b.pose, to, fraction)
-		if gap := leastSeparation(touch(t, a, b, thickness)); fraction > 0.5 || gap > 1e-3*thickness || gap < -0.11*thickness {
+		if gap := leastSeparation(collideOnce(t, a, b, thickness)); fraction > 0.5 || gap > 1e-3*thickness || gap < -0.11*thickness {
 			return fmt.Errorf("stopped at %g with a gap of %g thicknesses", fraction, gap/thickness)
 		}
 		return nil

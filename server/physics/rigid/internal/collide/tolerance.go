@@ -48,6 +48,31 @@ const (
 	capCosine = 0.7
 )
 
+// Meshes and terrains. Slopes are sines or tangents.
+const (
+	// gentleSlope, 5°, is the most that a surface may fall away at an edge that is no kerb.
+	gentleSlope = 0.0875
+	// mitreReach widens a face at such an edge, as a part of slope times radius. At 0.5 the
+	// two faces would just meet under a round shape.
+	mitreReach = 0.6
+	// overDepth is how far, as a part of its thickness, a shape may be in a triangle's plane
+	// and still be taken to lie on it.
+	overDepth = 0.05
+	// levelRise is the slope that counts as none.
+	levelRise = 1e-4
+	// vertexRise and edgeRise are how steeply a mesh may come nearer beside a vertex or an
+	// edge that is still counted, because it may soon touch.
+	vertexRise = 0.2
+	edgeRise   = 0.05
+	// crossingSine is the least angle at which the edges of two meshes cross.
+	crossingSine = 0.01
+	// samePatch is the cosine within which a patch continues one of the last step.
+	samePatch = 0.9
+	// meshDepth is the deepest overlap of two meshes, as a part of the thickness of their
+	// parts. Any deeper, and a vertex might belong to the far side.
+	meshDepth = 0.4
+)
+
 // roundOff is the part of a length that arithmetic may have lost.
 const roundOff = 1e-10
 
@@ -57,4 +82,6 @@ const (
 	seamWidth = 1e-3
 	// seamStep is the largest difference in height that counts as flush.
 	seamStep = 1e-4
+	// seamReach is how far below a mesh's face a contact may be and still belong to a seam.
+	seamReach = 0.005
 )

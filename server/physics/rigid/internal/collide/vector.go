@@ -74,6 +74,11 @@ type segment struct {
 	half          float64
 }
 
+func segmentOf(from, to vec) segment {
+	along, length := direction(to.Sub(from), vec{X: 1})
+	return segment{from.Add(to).Scale(0.5), along, length / 2}
+}
+
 func (s segment) at(t float64) vec { return s.centre.AddScaled(s.along, t) }
 
 // nearest returns the parameter of the segment's point that is nearest to p.

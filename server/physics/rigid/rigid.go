@@ -59,6 +59,7 @@ type engine struct {
 	stamp uint64
 
 	space     collide.Space
+	library   collide.Library
 	colliders []*shape  // by collide.ID
 	contacts  []contact // by collide.Pair.Index
 

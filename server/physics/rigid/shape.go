@@ -37,18 +37,18 @@ func (e *engine) checkShapes(b *body, shapes []physics.Shape) error {
 		if other != nil && other.body != b || slices.ContainsFunc(shapes[:i], func(s physics.Shape) bool { return s.ID == d.ID }) {
 			return fmt.Errorf("the shape id %d is taken", d.ID)
 		}
-		if err := checkShape(d); err != nil {
+		if err := e.checkShape(d); err != nil {
 			return fmt.Errorf("shape %d of %d: %w", i+1, len(shapes), err)
 		}
 	}
 	return nil
 }
 
-func checkShape(d *physics.Shape) error {
+func (e *engine) checkShape(d *physics.Shape) error {
 	if _, err := checkedPose(d.Pose); err != nil {
 		return err
 	}
-	if _, err := collide.NewShape(d.Geometry); err != nil {
+	if _, err := e.library.Shape(d.Geometry); err != nil {
 		return err
 	}
 	return checkSurface(d)
@@ -74,7 +74,7 @@ func (e *engine) setShapes(b *body, shapes []physics.Shape) {
 	}
 	b.shapes = make([]*shape, len(shapes))
 	for i := range shapes {
-		b.shapes[i] = newShape(b, &shapes[i])
+		b.shapes[i] = e.newShape(b, &shapes[i])
 		e.shapes[shapes[i].ID] = b.shapes[i]
 	}
 }
@@ -83,10 +83,10 @@ func sameSolid(s *shape, d physics.Shape) bool {
 	return s.ID == d.ID && s.Pose == d.Pose && s.Geometry == d.Geometry
 }
 
-func newShape(b *body, d *physics.Shape) *shape {
+func (e *engine) newShape(b *body, d *physics.Shape) *shape {
 	s := &shape{Shape: *d, body: b, collider: unplaced}
 	s.offset, _ = checkedPose(d.Pose)
-	s.solid, _ = collide.NewShape(d.Geometry)
+	s.solid, _ = e.library.Shape(d.Geometry)
 	s.centred, s.thickness = s.offset == spatial.Identity(), s.solid.Thickness()
 	if d.Geometry.Shape != sdf.Sphere {
 		s.swing = s.reach()

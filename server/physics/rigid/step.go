@@ -61,7 +61,7 @@ func (e *engine) findPairs() {
 	e.near = e.near[:0]
 	for b := range e.activeBodies {
 		for c := range e.contactsOf(b) {
-			if c.visited != visit {
+			if c.visited != visit && !c.pair.Extra {
 				c.visited, e.near = visit, append(e.near, c)
 			}
 		}
@@ -84,18 +84,23 @@ func (e *engine) activeBodies(yield func(*body) bool) {
 	}
 }
 
-// collideSome is the narrow phase of some pairs.
+// collideSome is the narrow phase of some pairs. A mesh has a chain of them, one for each patch.
 func (e *engine) collideSome(worker, first, end int) {
 	scratch := &e.workers[worker].scratch
-	for _, c := range e.near[first:end] {
-		if p := &c.points; c.count > 2 {
-			e.space.Lean(c.pair, [...]float64{p[0].push.Impulse, p[1].push.Impulse, p[2].push.Impulse, p[3].push.Impulse})
+	for _, head := range e.near[first:end] {
+		for pair := head.pair; pair != nil; pair = pair.More {
+			if c := &e.contacts[pair.Index]; c.count > 2 {
+				p := &c.points
+				e.space.Lean(pair, [...]float64{p[0].push.Impulse, p[1].push.Impulse, p[2].push.Impulse, p[3].push.Impulse})
+			}
 		}
-		e.space.Collide(c.pair, c.a.margin+c.b.margin, scratch)
-		if c.pair.Manifold.Count == 0 || e.isNearMiss(c, scratch) {
-			c.count = 0
-		} else {
-			e.refresh(c)
+		e.space.Collide(head.pair, head.a.margin+head.b.margin, scratch)
+		for pair := head.pair; pair != nil; pair = pair.More {
+			if c := &e.contacts[pair.Index]; pair.Manifold.Count == 0 || e.isNearMiss(c, scratch) {
+				c.count = 0
+			} else {
+				e.refresh(c)
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package collide
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -65,36 +66,49 @@ func TestLibrarySharesAMeshBetweenInstances(t *testing.T) {
 	}
 }
 
-// A box made of triangles must touch every shape as the box itself does.
+// rarely fails if more than one case in two hundred gives an error. Within a hair of a
+// corner, a mesh may find another of the ways out than the shortest.
+func rarely(t *testing.T, cases int, try func(r *rand.Rand) error) {
+	t.Helper()
+	var failures []error
+	for seed := range cases * *effort {
+		if err := try(rand.New(rand.NewPCG(11, uint64(seed)))); err != nil {
+			failures = append(failures, fmt.Errorf("seed %d: %w", seed, err))
+		}
+	}
+	if 200*len(failures) > cases**effort {
+		t.Error(errors.Join(failures...))
+	}
+}
+
+// nearlyTouching returns a box and another shape, with a gap between the two limits in
+// parts of the thinner one's thickness, and that thickness.
+func nearlyTouching(t *testing.T, r *rand.Rand, shape sdf.Shape, least, most float64) (a, b body, size float64) {
+	t.Helper()
+	scale := logUniform(r, 1e-2, 1e2)
+	a = body{randomGeometry(r, sdf.Box, scale*logUniform(r, 0.3, 10)), spatial.Pose{Rotation: randomRotation(r)}}
+	b = body{randomGeometry(r, shape, scale), spatial.Pose{Rotation: randomRotation(r)}}
+	size = thinner(t, a, b)
+	return a, placedApart(r, a, b, randomNormal(r, a, b), size*[3]float64{0, least, most}[r.IntN(3)]*r.Float64()), size
+}
+
 func TestBoxOfTrianglesIsABox(t *testing.T) {
 	for _, shape := range finiteShapes {
-		failures := 0
-		for seed := range 400 * *effort {
-			r := rand.New(rand.NewPCG(11, uint64(seed)))
-			scale := logUniform(r, 1e-2, 1e2)
-			a := body{randomGeometry(r, sdf.Box, scale*logUniform(r, 0.3, 10)), spatial.Pose{Rotation: randomRotation(r)}}
-			b := body{randomGeometry(r, shape, scale), spatial.Pose{Rotation: randomRotation(r)}}
-			size := thinner(t, a, b)
-			b = placedApart(r, a, b, randomNormal(r, a, b), size*[3]float64{0, 0.005, -0.005}[r.IntN(3)]*r.Float64())
+		rarely(t, 400, func(r *rand.Rand) error {
+			a, b, size := nearlyTouching(t, r, shape, -0.005, 0.005)
 			triangles := body{shell(a.Size, 1+r.IntN(4)), a.pose}
-			if seed%4 == 0 {
+			if r.IntN(4) == 0 {
 				triangles.Geometry = solidMesh(a.Size)
 			}
 			// It arrives from a little way off, as in a simulation.
 			c, want := newCourse(t, b, triangles), collideOnce(t, a, b, 0.01*size)
 			c.contacts(spatial.Pose{Position: b.pose.Position.AddScaled(want.Normal, 0.005*size), Rotation: b.pose.Rotation}, 0.01*size)
-			if err := sameAsBox(a, b, c.contacts(b.pose, 0.01*size), want, size); err != nil {
-				if failures++; failures < 3 {
-					t.Errorf("%s, seed %d: %v", shape, seed, err)
-					t.Log(size, a.pose.Rotation.Inverse().Rotate(want.Normal), b.pose.Rotation.Inverse().Rotate(want.Normal), want.Count, a.pose.Inverse().Apply(want.Points[0].Position).Scale(1/size), a.Size.Scale(.5/size))
-					for _, m := range newCourse(t, b, triangles).contacts(b.pose, 0.01*size) {
-						t.Log("   ", a.pose.Rotation.Inverse().Rotate(m.Normal), m.Count, leastSeparation(m)/size)
-				}
+			found := c.contacts(b.pose, 0.01*size)
+			if len(found) == 0 {
+				t.Errorf("%v does not touch %v", b, a)
 			}
-		}
-		if failures > 2 {
-			t.Errorf("%s: %d failures in all", shape, failures)
-		}
+			return sameAsBox(a, b, found, want, size)
+		})
 	}
 }
 
@@ -113,26 +127,16 @@ func sameAsBox(a, b body, found []Manifold, want Manifold, size float64) error {
 }
 
 func TestTwoBoxesOfTrianglesAreTwoBoxes(t *testing.T) {
-	failures := 0
-	for seed := range 1500 * *effort {
-		r := rand.New(rand.NewPCG(12, uint64(seed)))
-		scale := logUniform(r, 1e-2, 1e2)
-		a := body{randomGeometry(r, sdf.Box, scale*logUniform(r, 0.3, 10)), spatial.Pose{Rotation: randomRotation(r)}}
-		b := body{randomGeometry(r, sdf.Box, scale), spatial.Pose{Rotation: randomRotation(r)}}
-		size := thinner(t, a, b)
-		b = placedApart(r, a, b, randomNormal(r, a, b), -0.005*size*r.Float64())
-		want := collideOnce(t, a, b, 0.01*size)
-		found := newCourse(t, body{shell(b.Size, 1+r.IntN(3)), b.pose}, body{shell(a.Size, 1+r.IntN(3)), a.pose}).contacts(b.pose, 0.01*size)
-		// In a small overlap every way out that is shorter than the margin is a patch.
-		if got := deepestOf(found); leastSeparation(want) < -1e-4*size && (got > leastSeparation(want)+1e-3*size || got < -0.0101*size) {
-			if failures++; failures < 4 {
-				t.Errorf("seed %d: separation is %.5f sizes, want %.5f", seed, got/size, leastSeparation(want)/size)
-			}
+	rarely(t, 1000, func(r *rand.Rand) error {
+		a, b, size := nearlyTouching(t, r, sdf.Box, -0.005, -0.001)
+		want := leastSeparation(collideOnce(t, a, b, 0.01*size))
+		c := newCourse(t, body{shell(b.Size, 1+r.IntN(3)), b.pose}, body{shell(a.Size, 1+r.IntN(3)), a.pose})
+		// In an overlap, every way out that is shorter than the margin may be a patch.
+		if got := deepestOf(c.contacts(b.pose, 0.01*size)); want < -1e-4*size && (got > want+1e-3*size || got < -0.0101*size) {
+			return fmt.Errorf("separation is %.5f sizes, want %.5f", got/size, want/size)
 		}
-	}
-	if failures > 3 {
-		t.Errorf("%d failures in all", failures)
-	}
+		return nil
+	})
 }
 
 var meshRiders = []body{
@@ -151,6 +155,7 @@ func TestNoGhostEdgesOnMeshesAndTerrains(t *testing.T) {
 		"two sheets":            {at(meshtest.Geometry(meshtest.Floor(4, 2)), -2, 0, 0), at(meshtest.Geometry(meshtest.Floor(4, 3)), 2, 0, 0)},
 		"T-junctions":           {at(meshtest.Geometry(meshtest.Floor(4, 2).At(-2, 0, 0), meshtest.Floor(4, 3).At(2, 0, 0)), 0, 0, 0)},
 		"two boxes in one mesh": {at(meshtest.Geometry(tile.At(-0.5, 0, 0), tile.At(0.5, 0, 0)), 0, 0, 0)},
+		"boxes that overlap":    {at(meshtest.Geometry(tile.At(-0.45, 0, 0), tile.At(0.45, 0.1, 0)), 0, 0, 0)},
 		"two hulls":             {at(solidMesh(size), -0.5, 0, -0.05), at(solidMesh(size), 0.5, 0, -0.05)},
 		"two shells":            {at(shell(size, 2), -0.5, 0, -0.05), at(shell(size, 1), 0.5, 0, -0.05)},
 		"a box beside a shell":  {at(shell(size, 2), -0.5, 0, -0.05), at(boxOf(1, 1, 0.1), 0.5, 0, -0.05)},

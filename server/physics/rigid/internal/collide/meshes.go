@@ -161,7 +161,7 @@ func (m *meshPair) vertexOnFace(t *facet.Triangle, corner int, face *facet.Trian
 			if flipped {
 				feature |= featureOfA
 			}
-			m.add(touch{Point: Point{at.AddScaled(up, -height/2), height, feature}, normal: aToB, face: face.ID, faceOfB: flipped})
+			m.add(touch{Point: Point{at.AddScaled(up, -height/2), height, feature}, normal: aToB, face: face.ID, faceOfB: flipped, onFace: !flipped})
 		}
 	}
 }
@@ -222,6 +222,17 @@ func (m *meshPair) wing(t *facet.Triangle, index int, edge segment, ofB bool) ve
 	return flatten(far.Sub(edge.centre), edge.along).Normalized()
 }
 
+// wings returns the directions in which the surface leaves an edge, and whether the edge
+// may stick out: it is not flat, nor a furrow in a closed mesh.
+func (m *meshPair) wings(t *facet.Triangle, index int, edge segment, ofB bool) (wings [2]vec, sharp bool) {
+	wings = [2]vec{flatten(t.At[(index+2)%3].Sub(edge.centre), edge.along).Normalized(), m.wing(t, index, edge, ofB)}
+	winding := m.a.winding
+	if ofB {
+		winding = m.b.winding
+	}
+	return wings, squared(wings[0].Add(wings[1])) > flatTilt*flatTilt && winding*edge.along.Cross(wings[0]).Dot(wings[1]) <= 0
+}
+
 func (m *meshPair) edgeOnEdge(a *facet.Triangle, i int, b *facet.Triangle, j int) {
 	edgeA, edgeB := segmentOf(a.At[i], a.At[(i+1)%3]), segmentOf(b.At[j], b.At[(j+1)%3])
 	normal, sine := direction(edgeA.along.Cross(edgeB.along), vec{})
@@ -236,19 +247,19 @@ func (m *meshPair) edgeOnEdge(a *facet.Triangle, i int, b *facet.Triangle, j int
 		return
 	}
 	// Both of A's triangles must fall away behind the normal, and B's rise ahead of it.
-	wingsA := [2]vec{flatten(a.At[(i+2)%3].Sub(edgeA.centre), edgeA.along).Normalized(), m.wing(a, i, edgeA, false)}
-	wingsB := [2]vec{flatten(b.At[(j+2)%3].Sub(edgeB.centre), edgeB.along).Normalized(), m.wing(b, j, edgeB, true)}
-	behindA, behindB := wingsA[0].Add(wingsA[1]), wingsB[0].Add(wingsB[1])
-	if behindB.Sub(behindA).Dot(normal) < 0 {
+	wingsA, sharpA := m.wings(a, i, edgeA, false)
+	wingsB, sharpB := m.wings(b, j, edgeB, true)
+	if wingsB[0].Add(wingsB[1]).Sub(wingsA[0]).Sub(wingsA[1]).Dot(normal) < 0 {
 		normal, gap = normal.Neg(), -gap
 	}
 	rise := larger(larger(wingsA[0].Dot(normal), wingsA[1].Dot(normal)), -smaller(wingsB[0].Dot(normal), wingsB[1].Dot(normal)))
-	if rise > edgeRise || smaller(squared(behindA), squared(behindB)) < flatTilt*flatTilt ||
-		gap > m.margin || gap < -m.depth || outside > m.slack(gap, normal) || m.a.kind == terrain && normal.Z < 0 {
+	backward := wingsA[0].Add(wingsA[1]).Dot(normal) > flatTilt || wingsB[0].Add(wingsB[1]).Dot(normal) < -flatTilt
+	if !sharpA || !sharpB || backward || rise > edgeRise || gap > m.margin || gap < -m.depth ||
+		outside > m.slack(gap, normal) || m.a.kind == terrain && normal.Z < 0 {
 		return
 	}
 	feature := mix(uint32(a.ID), uint32(b.ID)) + uint32(featureCrossing+3*i+j)
-	m.add(touch{Point: Point{edgeA.at(alongA).AddScaled(normal, gap/2), gap, feature}, normal: normal, face: noFace})
+	m.add(touch{Point: Point{edgeA.at(alongA).AddScaled(normal, gap/2), gap, feature}, normal: normal, face: a.ID})
 }
 
 // liftBuried adds the vertices that lie deep under a terrain, if the middle of B does.

@@ -47,7 +47,7 @@ func (p *patch) dropBeyond(margin float64) {
 
 // fill replaces a manifold by the patch, or by its best points if it has too many.
 func (p *patch) fill(m *Manifold, normal vec, wheel bool) {
-	if len(p.points) > MaxPoints || wheel && len(p.points) > 2 {
+	if len(p.points) > MaxPoints {
 		p.reduce(normal, m)
 	}
 	m.Normal, m.Count = normal, copy(m.Points[:], p.points)

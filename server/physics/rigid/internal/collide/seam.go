@@ -47,21 +47,19 @@ func (q *query) rideOn(f *face, flipped bool, width float64) {
 	q.cache.axis, q.cache.anchors.drift = axis, 0
 }
 
-// smoothMeshSeam is smoothSeam for a static mesh, whose face may also be carried on by
-// another part of itself. A rider that is a mesh just loses the contact.
-func (s *Space) smoothMeshSeam(owner *solid, flipped bool, scratch *Scratch) {
+// smoothMeshSeam is smoothSeam for a static mesh. A rider that is a mesh just loses the contact.
+func (s *Space) smoothMeshSeam(fixed ID, flipped bool, scratch *Scratch) {
 	q, near := &scratch.query, &scratch.surface.probe
-	_, rider, outward := q.sides(q.manifold.Normal, flipped)
+	owner, rider, outward := q.sides(q.manifold.Normal, flipped)
 	point, width, depth := q.pointOnOwner(outward), seamWidthFor(rider), float64(seamDepth*q.size)
-	// Only a round shape is turned by a slight angle at a seam. A flat one leans by itself.
-	least := levelRise
-	if rider.roundness() == 0 {
-		least = 2 * nearRidge
+	// Most contacts have no other static shape near, which is quick to see.
+	if scratch.near = s.staticsNear(bounds{point, point}.padded(width+seamReach), scratch.near[:0]); len(scratch.near) < 2 {
+		return
 	}
 	for _, id := range near.near(owner, point, &upright, evenly(smaller(depth, seamReach))) {
 		owner.surface.Triangle(id, &near.plate.triangle)
 		normal := near.plate.triangle.Normal()
-		if squared(owner.toWorld(normal).Cross(outward)) < least*least {
+		if squared(owner.toWorld(normal).Cross(outward)) < normalTolerance*normalTolerance {
 			continue
 		}
 		var f face
@@ -70,7 +68,7 @@ func (s *Space) smoothMeshSeam(owner *solid, flipped bool, scratch *Scratch) {
 		offset := flatten(point.Sub(f.centre), f.normal)
 		edge, rides := f.centre.Add(offset), rider.surface != nil || separation(&near.plate.solid, rider, f.normal) > -depth
 		beyond := edge.AddScaled(flatten(outward, f.normal).Normalized(), width)
-		if !rides || !f.holds(vec{X: offset.Dot(f.u), Y: offset.Dot(f.v)}, width) || !s.flushAt(beyond, f.normal, width, -1, scratch) ||
+		if !rides || !f.holds(vec{X: offset.Dot(f.u), Y: offset.Dot(f.v)}, width) || !s.flushAt(beyond, f.normal, width, fixed, scratch) ||
 			scratch.probe.risesAt(owner, edge, f.normal, width) {
 			continue
 		}
@@ -133,8 +131,11 @@ func (s *Space) flushAt(point, normal vec, width float64, skip ID, scratch *Scra
 	scratch.near = s.staticsNear(bounds{point, point}.padded(step), scratch.near[:0])
 	for _, id := range scratch.near {
 		c := &s.colliders[id].solid
+		if id == skip {
+			continue
+		}
 		if c.surface == nil {
-			if id != skip && c.isFlushAt(point, normal, step) {
+			if c.isFlushAt(point, normal, step) {
 				return true
 			}
 			continue

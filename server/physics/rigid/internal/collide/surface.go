@@ -38,8 +38,10 @@ type touch struct {
 	// group is the patch that it goes into, or -1.
 	group int8
 	// face is the triangle that it lies on, or noFace.
-	face              int32
-	faceOfB, shielded bool
+	face    int32
+	faceOfB bool
+	// onFace says that the normal is that of a triangle of A.
+	onFace, shielded bool
 }
 
 const noFace = -1
@@ -94,8 +96,9 @@ type surfaceQuery struct {
 	a, b         *solid
 	margin, size float64
 	touches      []touch
-	rescue       touch
-	ring         []int32
+	// wayOut and nearest stand in if every triangle defers to a neighbour.
+	wayOut, nearest touch
+	ring            []int32
 	// cache and manifold serve one triangle at a time.
 	cache    cache
 	manifold Manifold
@@ -126,9 +129,9 @@ func (s *Space) collideSurface(p *Pair, margin float64, scratch *Scratch) {
 		switch {
 		case each.Manifold.Count == 0:
 		case a.static && a.kind == mesh:
-			s.smoothMeshSeam(&a.solid, false, scratch)
+			s.smoothMeshSeam(p.A, false, scratch)
 		case b.static && b.kind == mesh:
-			s.smoothMeshSeam(&b.solid, true, scratch)
+			s.smoothMeshSeam(p.B, true, scratch)
 		}
 	}
 }
@@ -195,6 +198,9 @@ func (sq *surfaceQuery) gather(p *patch) {
 				p.add(t.Position, t.Separation, t.Feature)
 				wheel, normal = wheel && t.wheel, normals[t.group]
 			}
+		}
+		if len(p.points) > 2 {
+			p.reduce(normal, &each.Manifold) // Where triangles meet, points come in a line.
 		}
 		p.fill(&each.Manifold, normal, wheel)
 	}

@@ -2,7 +2,6 @@ package collide
 
 import (
 	"math"
-	"slices"
 
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/facet"
 )
@@ -14,7 +13,7 @@ import (
 // convexOnSurface finds the touches of convex shape B with surface A.
 func (sq *surfaceQuery) convexOnSurface(s *Space, scratch *Scratch) {
 	b, q := sq.b, &scratch.query
-	sq.cache.spokes, sq.rescue = sq.pair.cache.spokes, touch{Point: Point{Separation: -seamDepth * sq.size}}
+	sq.cache.spokes, sq.wayOut, sq.nearest = sq.pair.cache.spokes, touch{}, touch{}
 	if middle := b.pointToWorld(b.middle); !sq.isBuried(q, middle) {
 		for _, id := range sq.near(sq.a, middle, &b.axes, b.half.Add(evenly(b.skin+sq.margin))) {
 			sq.a.surface.Triangle(id, &sq.plate.triangle)
@@ -28,30 +27,7 @@ func (sq *surfaceQuery) convexOnSurface(s *Space, scratch *Scratch) {
 		}
 	}
 	sq.pair.cache.spokes = sq.cache.spokes
-	if sq.rescue.normal != (vec{}) && !slices.ContainsFunc(sq.touches, func(t touch) bool { return t.Separation <= 0 }) {
-		sq.touches = append(sq.touches, sq.rescue)
-	}
-}
-
-// offerRescue keeps a way out of an overlap whose shortest way leads into a neighbour.
-// Where a shape dips into a corner by as much as the triangles are wide, that holds for
-// all of them, and the shortest way along a face's or last step's normal must do.
-func (sq *surfaceQuery) offerRescue(faceNormal vec) {
-	point := sq.manifold.deepest()
-	if point.Separation > 0 {
-		return
-	}
-	try := func(normal vec) {
-		if gap := separation(&sq.plate.solid, sq.b, normal); gap > sq.rescue.Separation {
-			sq.rescue = touch{Point: Point{point.Position, gap, featureWitness}, normal: normal, face: noFace}
-		}
-	}
-	try(faceNormal)
-	for each := sq.pair; each != nil; each = each.More {
-		if each.Manifold.Count > 0 {
-			try(each.Manifold.Normal)
-		}
-	}
+	sq.addRescue()
 }
 
 func (sq *surfaceQuery) beginTriangle(q *query) {
@@ -61,9 +37,10 @@ func (sq *surfaceQuery) beginTriangle(q *query) {
 
 func (sq *surfaceQuery) keepManifold(q *query) {
 	m := &sq.manifold
+	onFace := squared(sq.a.toLocal(m.Normal).Cross(sq.plate.facets.Faces[0].Normal)) < normalTolerance*normalTolerance
 	for _, p := range m.Points[:m.Count] {
 		p.Feature += mix(0, uint32(sq.plate.triangle.ID)*7)
-		sq.touches = append(sq.touches, touch{Point: p, normal: m.Normal, wheel: q.wheel, face: sq.plate.triangle.ID})
+		sq.touches = append(sq.touches, touch{Point: p, normal: m.Normal, wheel: q.wheel, face: sq.plate.triangle.ID, onFace: onFace})
 	}
 }
 
@@ -115,11 +92,10 @@ func (sq *surfaceQuery) onTriangle(q *query) bool {
 		if q.convex(); sq.manifold.Count == 0 {
 			return false
 		}
-		switch rise := sq.rise(); {
-		case rise <= levelRise || !over && rise <= nearRidge:
+		if rise := sq.rise(); rise <= levelRise || !over && rise <= nearRidge {
 			return true
-		case !over:
-			sq.offerRescue(flat.normal)
+		}
+		if sq.offerRescue(flat.normal); !over {
 			return false
 		}
 	}

@@ -2,6 +2,7 @@ package sensors_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -206,11 +207,11 @@ func (r *rig) wantProblems(want ...string) {
 	}
 }
 
-// topics lists what is published, apart from the server's own.
+// topics lists those on which cameras publish.
 func (r *rig) topics() []string {
 	var names []string
 	for _, info := range r.Bus().Topics() {
-		if info.Publishers > 0 && !strings.HasSuffix(info.Name, "/clock") && !strings.HasSuffix(info.Name, "/stats") {
+		if info.Publishers > 0 && slices.Contains([]string{"gz.msgs.Image", "gz.msgs.CameraInfo", "gz.msgs.PointCloudPacked"}, info.Type) {
 			names = append(names, info.Name)
 		}
 	}

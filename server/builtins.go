@@ -1,6 +1,7 @@
 package server
 
 import (
+	"github.com/pergola-sim/pergola/server/examples/counter"
 	"github.com/pergola-sim/pergola/server/physics/rigid"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/applyjointforce"
@@ -31,4 +32,6 @@ func registerBuiltIns(registry *system.Registry) {
 	applylinkwrench.Register(registry)
 	jointcontroller.Register(registry)
 	jointpositioncontroller.Register(registry)
+
+	counter.Register(registry)
 }

@@ -18,6 +18,8 @@ import (
 	"github.com/pergola-sim/pergola/server/internal/event"
 	"github.com/pergola-sim/pergola/server/internal/roster"
 	"github.com/pergola-sim/pergola/server/internal/serverconfig"
+	"github.com/pergola-sim/pergola/server/internal/worlditems"
+	"github.com/pergola-sim/pergola/server/introspect"
 	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -58,6 +60,9 @@ type Server struct {
 	now       system.Step // the last step taken
 	control   control
 	telemetry *telemetry
+
+	introspection *introspect.Manager
+	worldItems    *worlditems.Source
 }
 
 // New loads a world and configures its systems. If the world is refused, the
@@ -125,16 +130,21 @@ func (s *Server) connect(loader sdf.Loader) (err error) {
 	}
 	// A world's name may hold what a topic's may not, such as a space.
 	topicName, usable := transport.RepairName(s.world.Name)
+	s.messageNode, s.commandNode = s.bus.NewNodeWithInbox(s.messages), s.bus.NewNodeWithInbox(s.commands)
+	s.worldItems = worlditems.New(s.View(), &s.now)
+	s.introspection, err = introspect.NewManager(s.commandNode, introspect.Options{Source: s.worldItems, Report: s.reporter.report})
 	hub := &event.Hub{}
 	s.systems = roster.New(system.Setup{
 		Entities: &s.entities, Report: s.reporter.report, WorldName: topicName,
-		Loader: loader, Feed: &s.feed, Registry: registry,
+		Loader: loader, Feed: &s.feed, Registry: registry, Introspection: s.introspection.Scope,
 		Options: system.Options{
 			Seed: s.config.Seed, NoSleep: s.config.NoSleep, Workers: s.config.Workers,
 			HeadlessRendering: s.config.HeadlessRendering,
 		},
 	}, s.bus, s.messages, hub)
-	s.messageNode, s.commandNode = s.bus.NewNodeWithInbox(s.messages), s.bus.NewNodeWithInbox(s.commands)
+	if err != nil {
+		return err
+	}
 	if !usable {
 		return fmt.Errorf("the world's name %q cannot be part of a topic's name; use letters, digits and underscores", s.world.Name)
 	}

@@ -40,6 +40,11 @@ func (s *Server) tick(paused bool) {
 		s.announce(SystemsChange{Removed: describe(failed)})
 	}
 	s.feed.Greet(s.View(), s.now.SimTime)
+	if paused {
+		s.introspection.NotifyUpdates()
+	} else {
+		s.introspection.Update()
+	}
 	s.telemetry.publish(s.now, s.stepSize(), s.control.paused)
 	if paused {
 		// Sensors publish all that they owe when the world is paused, so lockstep ends here.
@@ -70,5 +75,6 @@ func (s *Server) Reset() {
 	s.control.cancelSteps()
 	s.systems.Reset(s.now, s.pristine)
 	s.telemetry.reset()
+	s.worldItems.Reset()
 	s.announce(change)
 }

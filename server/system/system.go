@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/introspect"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/state"
@@ -78,6 +79,9 @@ type Setup struct {
 	Node *transport.Node
 	// Report tells the user of a problem. One with no place gets the plugin's.
 	Report problem.Reporter
+	// Introspection takes the variables that other programs may watch: see [introspect.Register].
+	// They are read after each step, and withdrawn with the system.
+	Introspection *introspect.Scope
 
 	// WorldName is the name in topics such as /world/NAME/create.
 	WorldName string

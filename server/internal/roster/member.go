@@ -9,6 +9,7 @@ import (
 
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/event"
+	"github.com/pergola-sim/pergola/server/introspect"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/system"
@@ -48,6 +49,7 @@ type Member struct {
 	system   system.System
 	node     *transport.Node
 	events   *system.Events
+	items    *introspect.Scope
 
 	// What Configure did to the entities, and the newest entity before it, so
 	// that a reset can repeat the one without calling the other.
@@ -93,6 +95,7 @@ func (m *Member) release(report problem.Reporter) {
 			report(m.locate(problem.Place{}.Errorf("%s failed to close: %v", m.Title(), err)))
 		}
 	}
+	m.items.Clear()
 	node.Close()
 	event.Disconnect(events)
 }

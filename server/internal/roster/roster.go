@@ -162,6 +162,8 @@ func (r *Roster) setupFor(m *Member, now system.Step) *system.Setup {
 	setup := r.shared
 	setup.Entity, setup.Params = m.Entity, xmlfile.NewReader(m.Plugin.Element)
 	setup.Node, setup.Events, setup.SimTime = m.node, m.events, now.SimTime
+	m.items = r.shared.Introspection.NewScope()
+	setup.Introspection = m.items
 	setup.Report = func(p problem.Problem) { r.shared.Report(m.locate(p)) }
 	return &setup
 }

@@ -97,7 +97,7 @@ func newRootCommand(graphics Graphics) *cobra.Command {
 	root.AddCommand(newSimCommand(graphics), newCheckCommand(graphics))
 	root.AddCommand(newTopicCommand(), newServiceCommand(), newModelCommand())
 	root.AddCommand(newResourceCommand())
-	root.AddCommand(newFuelCommand())
+	root.AddCommand(newFuelCommand(), newIntrospectCommand())
 	return root
 }
 

@@ -10,18 +10,24 @@ func (c *Channel) receive(d *Datagram, fromThisHost bool) {
 	r := d.GetRecord()
 	// All partitions share the ports. A process speaks only for itself.
 	relevant := strings.HasPrefix(r.GetName(), c.prefix+"/") && r.GetProcess() == d.GetProcess()
-	offered := relevant && d.GetKind() == Kind_ADVERTISE && c.usable(r, fromThisHost)
+	switch d.GetKind() {
+	case Kind_ADVERTISE:
+		relevant = relevant && c.usable(r, fromThisHost)
+	case Kind_SUBSCRIBERS_REP:
+		_, reachable := c.Resolve(r.GetAddress())
+		relevant = relevant && reachable
+	}
 
 	c.mu.Lock()
 	now := time.Now()
 	changed := c.notePeer(d, now)
 	c.answer(d)
-	if offered || relevant && d.GetKind() != Kind_ADVERTISE {
+	if relevant {
 		changed = c.others.admit(d.GetProcess(), now) && c.noteRecord(d.GetKind(), r)
 	}
 	c.mu.Unlock()
 
-	if offered {
+	if relevant && d.GetKind() == Kind_ADVERTISE {
 		c.events.Offered(r)
 	}
 	if changed {

@@ -89,7 +89,8 @@ func (s *socket) listen(handle func(d *Datagram, fromThisHost bool)) {
 // pass does a relay's duty, and reports whether d should also be acted on now.
 func (s *socket) pass(d *Datagram, from netip.Addr) bool {
 	if !d.GetRelaying().GetRepeat() {
-		if !d.GetRelaying().GetRepeated() {
+		// What was sent from loopback is meant to stay on this host.
+		if !d.GetRelaying().GetRepeated() && !from.IsLoopback() {
 			s.relay(d)
 		}
 		return true

@@ -33,15 +33,16 @@ func (c *Channel) speak() {
 		case <-wake:
 		case <-rested:
 		case <-heartbeat.C:
-			c.beat(time.Now())
+			c.send(letter{kind: Kind_HEARTBEAT})
+			c.renew(time.Now())
 		case <-c.done:
 			return
 		}
 	}
 }
 
-func (c *Channel) beat(now time.Time) {
-	c.send(letter{kind: Kind_HEARTBEAT})
+// renew queues a round of our offers, and forgets the peers that have fallen silent.
+func (c *Channel) renew(now time.Time) {
 	c.mu.Lock()
 	for _, r := range c.offers.list("") {
 		c.routine.push(letter{kind: Kind_ADVERTISE, record: r})

@@ -11,8 +11,8 @@ import (
 const (
 	handshakeTimeout = 10 * time.Second
 	bufferSize       = 32 << 10
-	// MaxQueuedBytes is what may wait for one peer. One message of any size always may.
-	MaxQueuedBytes = 64 << 20
+	// maxQueuedBytes is what may wait for one peer. One message of any size always may.
+	maxQueuedBytes = 64 << 20
 )
 
 // Role says how the links of one kind behave.
@@ -65,7 +65,7 @@ func (l *Link) Send(message Message) bool {
 	defer l.mu.Unlock()
 	count := l.counts[string(message[0])]
 	weight := message.weight()
-	if l.bytes > 0 && l.bytes+weight > MaxQueuedBytes || count != nil && *count == l.role.MaxQueued {
+	if l.bytes > 0 && l.bytes+weight > maxQueuedBytes || count != nil && *count == l.role.MaxQueued {
 		return false
 	}
 	if count == nil {

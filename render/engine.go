@@ -37,7 +37,7 @@ func newEngine(options rendering.Options, uiThread func(func())) (rendering.Engi
 	if err != nil {
 		return nil, err
 	}
-	return &engine{options: options, renderer: renderer, scene: scene.New(options.Report)}, nil
+	return &engine{options: options, renderer: renderer, scene: scene.New(scene.Options{Report: options.Report})}, nil
 }
 
 func (e *engine) Apply(delta *ecs.Delta) { e.scene.Apply(delta) }

@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/pergola-sim/pergola/render/internal/stage"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/mesh"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/rendering"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -168,6 +171,20 @@ func TestNormalMapTiltsTheSurface(t *testing.T) {
 	}
 }
 
+func TestUnusableTextureIsReportedOnceAndLeftOut(t *testing.T) {
+	material := sdf.Material{Diffuse: stage.Grey(0), Emissive: red, Lighting: true}
+	material.EmissiveMap = mesh.NewTexture(image.NewNRGBA(image.Rect(0, 0, 100000, 1)))
+	var problems problem.List
+	s := studioOf(t, stage.New(), rendering.Options{Report: func(p problem.Problem) { problems.Add(p) }})
+	s.Add(ball(1), spatial.Identity(), material)
+	for range 2 {
+		wantLight(t, "the ball", s.shoot(overhead(3)).pixel(100, 75), 1, 0, 0)
+	}
+	if len(problems) != 1 || !strings.Contains(problems.Error(), "100000x1") {
+		t.Errorf("got problems %q, want one that gives the size", problems)
+	}
+}
+
 // ramp returns a heightmap of several tiles that rises from 0 to 2 m toward +X over 8 m.
 func ramp(terrain *sdf.Terrain) sdf.Geometry {
 	grid := &mesh.Heightmap{Columns: 70, Rows: 40}
@@ -182,7 +199,7 @@ func TestHeightmapHasItsHeightsAndLayers(t *testing.T) {
 	s.editScene(func(scene *sdf.Scene) { scene.Ambient = stage.Grey(math.Pi) })
 	addBare(s.Stage, ramp(&sdf.Terrain{Offset: spatial.V(0, 0, 0.5), Layers: []sdf.TerrainLayer{
 		{Diffuse: quarters(), Size: 4},
-		{Diffuse: textureOf([4]byte{255, 255, 255, 255}), Size: 1, MinHeight: 1.7, FadeDistance: 0.2},
+		{Diffuse: textureOf([4]byte{255, 255, 255, 255}), Size: 1, MinHeight: 1.2, FadeDistance: 0.2},
 	}}), spatial.Identity())
 	camera := overhead(7)
 	camera.Depth = true

@@ -85,7 +85,7 @@ func NewView(config ViewConfig) *View {
 		wake:   make(chan struct{}, 1),
 		cancel: cancel,
 		done:   make(chan struct{}),
-		scene:  scene.New(config.Report),
+		scene:  scene.New(scene.Options{Report: config.Report, MatteDefault: true}),
 		settings: settings{
 			look:   Look{Ambient: grey, Background: grey},
 			camera: Camera{Pose: spatial.At(0, 0, 5), HorizontalFOV: math.Pi / 2, Near: 0.01, Far: 1000},

@@ -235,6 +235,14 @@ func TestPickAgreesWithThePicture(t *testing.T) {
 	}
 }
 
+func TestViewShowsAShapeWithoutMaterialAsGrey(t *testing.T) {
+	world := stage.New()
+	world.AddLight(stage.Sun(down))
+	addBare(world, stage.Box(4, 4, 1), spatial.Identity())
+	frame := newScreen(t, world, nil).await("the box", func(frame *image.RGBA) bool { return at(frame, 100, 75) != black })
+	wantGrey(t, "the box", at(frame, 100, 75), 0.7*headOn)
+}
+
 func TestViewReportsABadCameraAndRecovers(t *testing.T) {
 	world, _ := worldWithBox()
 	s := newScreen(t, world, nil)

@@ -46,7 +46,7 @@ func newBench(t testing.TB, width, height int) *bench {
 		renderer.Close()
 		runtime.UnlockOSThread()
 	})
-	b := &bench{Renderer: renderer, t: t, world: stage.New(), scene: scene.New(nil), pixels: make([]byte, 4*width*height)}
+	b := &bench{Renderer: renderer, t: t, world: stage.New(), scene: scene.New(scene.Options{}), pixels: make([]byte, 4*width*height)}
 	b.changes = b.world.View().Track()
 	b.world.AddLight(stage.Sun(spatial.V(-0.5, 0.1, -0.9)))
 	b.world.AddGround(grey)

@@ -17,7 +17,7 @@ func (r *Renderer) WarmUp(look Look) error {
 	world.AddLight(stage.Sun(spatial.V(0, 0, -1)))
 	world.AddGround(stage.Matte(stage.Grey(1)))
 	world.Add(stage.Box(0.5, 0.5, 0.5), spatial.Identity(), stage.Matte(stage.Grey(1)))
-	s := scene.New(nil)
+	s := scene.New(scene.Options{})
 	defer s.Clear()
 	s.Apply(world.View().Snapshot())
 	camera := Camera{

@@ -10,7 +10,6 @@ import (
 	"github.com/g3n/engine/math32"
 
 	"github.com/pergola-sim/pergola/server/mesh"
-	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -101,10 +100,20 @@ func (f *Finish) LoadTextures(largest int) {
 type finishes struct {
 	shared   map[finishKey]*Finish
 	textures textures
+	// fallback is the material of a primitive that has none.
+	fallback sdf.Material
 }
 
-func newFinishes(report problem.Reporter) finishes {
-	return finishes{make(map[finishKey]*Finish), textures{shared: make(map[textureKey]*texture), report: report}}
+func newFinishes(options Options) finishes {
+	f := finishes{
+		shared:   make(map[finishKey]*Finish),
+		textures: textures{shared: make(map[textureKey]*texture), report: options.Report},
+		fallback: polishedMetal,
+	}
+	if options.MatteDefault {
+		f.fallback = matteGrey
+	}
+	return f
 }
 
 func (f *finishes) acquire(key finishKey) *Finish {

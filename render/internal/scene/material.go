@@ -24,7 +24,10 @@ var (
 		Specular: sdf.Color{R: 1, G: 1, B: 1, A: 1},
 		Lighting: true, PBR: true, Metalness: 1, Roughness: 0.2,
 	}
-	// plainWhite is for a heightmap, and a part of a mesh that has no material.
+	matteGrey = sdf.Material{Diffuse: polishedMetal.Diffuse, Lighting: true}
+	// terrainWhite lies under a heightmap's textures, which Gazebo shades this much brighter than others.
+	terrainWhite = sdf.Material{Diffuse: sdf.Color{R: 1.17, G: 1.17, B: 1.17, A: 1}, Lighting: true}
+	// plainWhite is for a heightmap or a part of a mesh that has nothing else.
 	plainWhite = sdf.Material{Diffuse: sdf.Color{R: 1, G: 1, B: 1, A: 1}, Lighting: true}
 )
 
@@ -43,10 +46,10 @@ type looks struct {
 
 // material returns the material of one piece of a geometry. Part is nil unless the piece is of a mesh.
 func (f *finishes) material(l looks, part *mesh.Part) Material {
-	source, terrain := polishedMetal, l.geometry.Terrain
+	source, terrain := f.fallback, l.geometry.Terrain
 	switch {
 	case terrain != nil && len(terrain.Layers) > 0:
-		return f.convert(plainWhite, l.style.Transparency, terrain)
+		return f.convert(terrainWhite, l.style.Transparency, terrain)
 	case l.material != nil:
 		source = *l.material
 	case part != nil && part.Material != nil:

@@ -47,9 +47,18 @@ type node struct {
 	geometry sdf.Geometry
 }
 
-// New returns an empty scene. Textures that cannot be used go to report, which may be nil.
-func New(report problem.Reporter) *Scene {
-	s := &Scene{finishes: newFinishes(report)}
+// Options are fixed when a scene is made.
+type Options struct {
+	// Report, which may be nil, receives textures that cannot be used.
+	Report problem.Reporter
+	// MatteDefault makes a primitive that has no material matte grey. Without it
+	// the primitive is Gazebo's polished metal, which looks black.
+	MatteDefault bool
+}
+
+// New returns an empty scene.
+func New(options Options) *Scene {
+	s := &Scene{finishes: newFinishes(options)}
 	s.Clear()
 	return s
 }

@@ -61,7 +61,7 @@ func edit(random *rand.Rand, world *stage.Stage) {
 
 func TestFollowingDeltasEqualsStartingAfresh(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	world, followed := stage.New(), scene.New(nil)
+	world, followed := stage.New(), scene.New(scene.Options{})
 	changes := world.View().Track()
 	for step := range 400 {
 		for range 1 + random.IntN(4) {
@@ -69,7 +69,7 @@ func TestFollowingDeltasEqualsStartingAfresh(t *testing.T) {
 		}
 		before, version := describe(followed), followed.Version
 		followed.Apply(changes.Take())
-		fresh := scene.New(nil)
+		fresh := scene.New(scene.Options{})
 		fresh.Apply(world.View().Snapshot())
 		got, want := describe(followed), describe(fresh)
 		if !slices.Equal(got, want) {
@@ -90,7 +90,7 @@ func TestFollowingDeltasEqualsStartingAfresh(t *testing.T) {
 func BenchmarkOneMove(b *testing.B) {
 	for _, count := range []int{100, 10000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			world, s := stage.New(), scene.New(nil)
+			world, s := stage.New(), scene.New(scene.Options{})
 			var last stage.Prop
 			for range count {
 				last = world.Add(stage.Box(1, 1, 1), spatial.Identity(), stage.Matte(stage.Grey(1)))

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 
@@ -88,12 +89,12 @@ func (t *texture) decode(largest int) (*image.NRGBA, error) {
 		return nil, err
 	}
 	if size := picture.Rect.Size(); picture.Rect.Empty() || max(size.X, size.Y) > largest {
-		return nil, fmt.Errorf("the texture %s is %dx%d, and this OpenGL driver takes 1 to %d a side", t.path(), size.X, size.Y, largest)
+		return nil, fmt.Errorf("%s is %dx%d, and this OpenGL driver takes 1 to %d a side", cmp.Or(t.path(), "a texture"), size.X, size.Y, largest)
 	}
 	return picture, nil
 }
 
-// neutral returns a picture that changes nothing in a role.
+// neutral returns a picture that changes nothing in a role or, for a heightmap, is bare earth.
 func (use role) neutral() *image.NRGBA {
 	pixel := []byte{255, 255, 255, 255}
 	switch use {
@@ -101,6 +102,8 @@ func (use role) neutral() *image.NRGBA {
 		pixel[0], pixel[1] = 128, 128
 	case lightMap:
 		clear(pixel)
+	case layerMap:
+		copy(pixel, []byte{150, 140, 120})
 	default:
 	}
 	return &image.NRGBA{Pix: pixel, Stride: len(pixel), Rect: image.Rect(0, 0, 1, 1)}

@@ -47,7 +47,7 @@ func (g terrainGrid) tile(firstColumn, firstRow int) *outline {
 			normal := g.at(x+1, y).Sub(g.at(x-1, y)).Cross(g.at(x, y+1).Sub(g.at(x, y-1)))
 			o.addVertex(point.Add(g.offset), normal.Normalized())
 			// Textures start at the top left corner, as seen from above, and fade in with height.
-			o.texcoords.Append(float32(point.X+g.size.X/2), float32(g.size.Y/2-point.Y), float32(point.Z+g.offset.Z))
+			o.texcoords.Append(float32(point.X+g.size.X/2), float32(g.size.Y/2-point.Y), float32(point.Z))
 		}
 	}
 	return o

@@ -15,11 +15,12 @@ Surface texturedSurface() {
 	Material material = relayedMaterial;
 	Light light = relayedLight;
 	vec2 uv = texcoord.xy;
+	vec4 albedo = vec4(1.0);
 #ifdef HAS_AlbedoMap
-	vec4 albedo = texture(AlbedoMap, uv);
-	material.diffuseOpacity.rgb *= albedo.rgb;
+	albedo = texture(AlbedoMap, uv);
 #endif
 #include <terrain_layer> [LAYERS]
+	material.diffuseOpacity.rgb *= albedo.rgb;
 #ifdef HAS_EmissiveMap
 	material.emissiveMetalness.rgb *= texture(EmissiveMap, uv).rgb;
 #endif

@@ -178,3 +178,15 @@ func TestATokenGoesOnlyToItsOwnServer(t *testing.T) {
 		}
 	}
 }
+
+func TestAHugeSDFFileIsNotReadIntoMemory(t *testing.T) {
+	u := newUser(t)
+	path := filepath.Join(u.root(), "model.sdf")
+	u.write(path, "")
+	if err := os.Truncate(path, 129<<20); err != nil {
+		t.Fatal(err)
+	}
+	if err := pointURIsAt(URL{}, u.root()); err == nil || !strings.Contains(err.Error(), "model.sdf is larger") {
+		t.Errorf("error = %v", err)
+	}
+}

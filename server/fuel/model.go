@@ -1,6 +1,7 @@
 package fuel
 
 import (
+	"fmt"
 	"html"
 	"os"
 	"path/filepath"
@@ -23,7 +24,7 @@ var (
 // A URI of a file that the model lacks means another model, and is left.
 func pointURIsAt(u URL, folder string) error {
 	for _, path := range slices.Concat(filesIn(folder, ".sdf"), filesIn(folder, ".world")) {
-		content, err := os.ReadFile(path)
+		content, err := readText(path)
 		if err != nil {
 			return err
 		}
@@ -45,7 +46,7 @@ func pointURIsAt(u URL, folder string) error {
 // dependencies returns the URIs that a model says it needs, in metadata.pbtxt or else in model.config.
 func dependencies(folder string) []string {
 	var uris []string
-	if metadata, err := os.ReadFile(filepath.Join(folder, "metadata.pbtxt")); err == nil {
+	if metadata, err := readText(filepath.Join(folder, "metadata.pbtxt")); err == nil {
 		for _, match := range metadataDependency.FindAllSubmatch(metadata, -1) {
 			uris = append(uris, string(match[1]))
 		}
@@ -57,6 +58,15 @@ func dependencies(folder string) []string {
 		}
 	}
 	return uris
+}
+
+// readText reads a file of an archive, which may unpack to more than memory holds.
+func readText(path string) ([]byte, error) {
+	const maxTextBytes = 128 << 20
+	if info, err := os.Stat(path); err == nil && info.Size() > maxTextBytes {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", filepath.Base(path), maxTextBytes>>20)
+	}
+	return os.ReadFile(path)
 }
 
 // manifest returns the root of a folder's model.config, or nil. Whoever loads the model reports its faults.

@@ -74,7 +74,7 @@ func builtInFile(name string) string {
 	return "(built-in " + strings.TrimSuffix(name, ".sdf") + ".sdf)"
 }
 
-// inEmptyWorld puts a document's model or light, if it has one, on the ground under the sun.
+// inEmptyWorld puts a document's model, light or actor, if it has one, on the ground under the sun.
 func inEmptyWorld(guest *sdf.Document, loader sdf.Loader) (*sdf.Document, problem.List) {
 	content, _ := assets.World(emptyWorld)
 	host, problems := loader.Parse(content, builtInFile(emptyWorld))
@@ -94,6 +94,10 @@ func inEmptyWorld(guest *sdf.Document, loader sdf.Loader) (*sdf.Document, proble
 	if guest.Light != nil {
 		makeRoom(guest.Light.Name)
 		world.Lights = append(world.Lights, guest.Light)
+	}
+	if guest.Actor != nil {
+		makeRoom(guest.Actor.Name)
+		world.Actors = append(world.Actors, guest.Actor)
 	}
 	return host, problems
 }

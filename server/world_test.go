@@ -26,6 +26,13 @@ func TestModelOpensOnTheGroundOfTheDefaultWorld(t *testing.T) {
 	}
 }
 
+func TestActorOpensInTheDefaultWorld(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: `<sdf version="1.11"><actor name="a"><link name="l"/></actor></sdf>`})
+	if !component.Actor.Has(f.View(), f.Entity("a")) {
+		t.Error("a is no actor")
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for want, config := range map[string]server.Config{
 		"the built-in examples are": {File: "nowhere.sdf"},

@@ -27,7 +27,10 @@ type SystemsChange struct {
 	// Loaded holds every running system, in load order.
 	Loaded                    []SystemInfo
 	Added, Removed, Restarted []SystemInfo
-	// Rejected holds what was wrong with server.config. Each was also reported.
+	// Reloaded means that server.config was saved. Systems also come and go with
+	// their models, on request, by failing and at a reset.
+	Reloaded bool
+	// Rejected holds what was wrong with server.config, at the start or on a reload. Each was also reported.
 	Rejected problem.List
 }
 
@@ -42,6 +45,12 @@ func (c SystemsChange) Has(name string) bool {
 func (s *Server) announce(change SystemsChange) {
 	if s.config.OnSystems != nil {
 		s.config.OnSystems(s.complete(change))
+	}
+}
+
+func (s *Server) announceIfAny(change SystemsChange) {
+	if len(change.Added)+len(change.Removed) > 0 {
+		s.announce(change)
 	}
 }
 
@@ -62,6 +71,12 @@ func describe(members []*roster.Member) []SystemInfo {
 	return infos
 }
 
-func describeRunning(members []*roster.Member) []SystemInfo {
-	return describe(slices.DeleteFunc(slices.Clone(members), func(m *roster.Member) bool { return !m.Running() }))
+func describeRunning(members []*roster.Member) []SystemInfo { return describe(running(members)) }
+
+func running(members []*roster.Member) []*roster.Member {
+	return slices.DeleteFunc(slices.Clone(members), func(m *roster.Member) bool { return !m.Running() })
+}
+
+func without(members, others []*roster.Member) []*roster.Member {
+	return slices.DeleteFunc(slices.Clone(members), func(m *roster.Member) bool { return slices.Contains(others, m) })
 }

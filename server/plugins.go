@@ -112,7 +112,10 @@ func (s *Server) followEntities() {
 	}
 	delta := s.newEntities.Take()
 	var change SystemsChange
-	change.Removed = describe(s.systems.Remove(func(m *roster.Member) bool { return !s.entities.Exists(m.Entity) }))
+	orphaned := func(m *roster.Member) bool { return !s.entities.Exists(m.Entity) }
+	change.Removed = describe(s.systems.Stop(orphaned))
+	// A reset brings back the entities of the file, and their systems with them.
+	s.systems.Remove(func(m *roster.Member) bool { return orphaned(m) && !s.isFromFile(m.Entity) })
 	// The entities of the file have their systems already, also after a reset.
 	isNew := func(e ecs.Entity) bool {
 		_, created := slices.BinarySearch(delta.Created, e)
@@ -130,9 +133,7 @@ func (s *Server) followEntities() {
 			s.auditSensor(e)
 		}
 	}
-	if len(change.Added)+len(change.Removed) > 0 {
-		s.announce(change)
-	}
+	s.announceIfAny(change)
 }
 
 func (s *Server) isFromFile(e ecs.Entity) bool {

@@ -44,7 +44,7 @@ func (s *Server) reload() {
 			change = s.replaceConfigSystems(s.configRequests(file))
 		}
 	})
-	change.Rejected = rejected
+	change.Reloaded, change.Rejected = true, rejected
 	s.announce(change)
 	if len(change.Removed) > 0 {
 		s.auditSensors()

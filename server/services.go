@@ -102,7 +102,7 @@ func (s *Server) addSystems(request *msgs.EntityPlugin_V, place problem.Place) b
 		}
 	}
 	added := describeRunning(s.systems.Add(s.now, requests...))
-	s.announce(SystemsChange{Added: added})
+	s.announceIfAny(SystemsChange{Added: added})
 	return len(added) == len(request.GetPlugins())
 }
 

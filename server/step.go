@@ -64,8 +64,8 @@ func (s *Server) stepSize() time.Duration {
 // a new server with the same systems would give.
 func (s *Server) Reset() {
 	s.messages.Drain() // what was sent before the reset must not act after it
-	var change SystemsChange
-	change.Removed = describe(s.systems.Remove(func(m *roster.Member) bool { return !s.isFromFile(m.Entity) }))
+	before := running(s.systems.Members())
+	s.systems.Remove(func(m *roster.Member) bool { return !s.isFromFile(m.Entity) })
 	for e := range s.idleSensors {
 		if !s.isFromFile(e) {
 			delete(s.idleSensors, e) // its id will be given out again
@@ -76,5 +76,6 @@ func (s *Server) Reset() {
 	s.systems.Reset(s.now, s.pristine)
 	s.telemetry.reset()
 	s.worldItems.Reset()
-	s.announce(change)
+	after := running(s.systems.Members())
+	s.announceIfAny(SystemsChange{Added: describe(without(after, before)), Removed: describe(without(before, after))})
 }

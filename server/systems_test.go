@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
 
@@ -106,6 +107,48 @@ func TestSystemsComeAndGoWithTheirModel(t *testing.T) {
 	f.Step(1)
 	h.expectJournal("on m close")
 	f.Expect()
+}
+
+func TestARemovedModelComesBackWithItsSystemsAtAReset(t *testing.T) {
+	h := newHome(t)
+	h.save(h.configPath(), configText(worldEntry("gz-sim-user-commands-system", ""), entry("model", "m", "probe", "<tag>config</tag>")))
+	f := h.start(`<model name="m"><link name="l"/>` + plugin("keeper", "<tag>own</tag>") + `</model>`)
+	h.journal.take()
+	f.Request("/world/w/remove", &msgs.Entity{Name: "m"})
+	f.Step(1)
+	h.expectJournal("config close, own close")
+	h.nextChange()
+	h.expectLoaded("UserCommands")
+
+	f.Reset()
+	f.Step(1)
+	h.expectJournal("own configure, config configure")
+	if change := h.nextChange(); !slices.Equal(titlesOf(change.Added), []string{"Keeper", "Probe"}) || change.Reloaded {
+		t.Errorf("the reset announced %+v", change)
+	}
+	f.Expect()
+}
+
+func TestOnlyASavedConfigIsAnnouncedAsAReload(t *testing.T) {
+	h := newHome(t)
+	f := h.start("")
+	f.Reset()
+	f.Step(1)
+	if h.latest.Reloaded || len(h.changes) > 0 {
+		t.Errorf("the start announced %+v, and a reset %d changes", h.latest, len(h.changes))
+	}
+	background(t, f)
+	h.save(h.configPath(), "<broken>")
+	if change := h.nextChange(); !change.Reloaded {
+		t.Errorf("a save announced %+v", change)
+	}
+}
+
+func TestTheWorldKeepsOneOfEachDefaultSystem(t *testing.T) {
+	three := plugin("gz-sim-physics-system", "") + plugin("gz-sim-user-commands-system", "") + plugin("gz-sim-scene-broadcaster-system", "")
+	h := newHome(t)
+	h.start(three+three).Expect("warning: a second Physics", "warning: a second UserCommands", "warning: a second SceneBroadcaster")
+	h.expectLoaded("Physics", "UserCommands", "SceneBroadcaster")
 }
 
 func TestMessagesArriveAtTheStartOfTheNextStepInOrder(t *testing.T) {

@@ -76,8 +76,16 @@ func (r *Roster) Order(sequence []*Member) {
 	r.stale = true
 }
 
-// Remove closes the members that match, last loaded first, and returns those that were running.
+// Remove is Stop, but the members are gone for good.
 func (r *Roster) Remove(match func(*Member) bool) (stopped []*Member) {
+	stopped = r.Stop(match)
+	r.members = slices.DeleteFunc(r.members, match)
+	return stopped
+}
+
+// Stop closes the members that match, last loaded first, and returns those that
+// were running. They stay members, so a reset starts them again.
+func (r *Roster) Stop(match func(*Member) bool) (stopped []*Member) {
 	for _, m := range slices.Backward(r.members) {
 		if match(m) {
 			if m.running {
@@ -87,7 +95,6 @@ func (r *Roster) Remove(match func(*Member) bool) (stopped []*Member) {
 			r.stale = true
 		}
 	}
-	r.members = slices.DeleteFunc(r.members, match)
 	return stopped
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/state"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/transport"
@@ -37,6 +38,9 @@ func (b *broadcaster) Configure(setup *system.Setup) (err error) {
 	b.dynamicRate = readRate(setup.Params, "dynamic_pose_hertz")
 	b.posesRate = throttle{interval: time.Second / defaultHertz}
 	prefix := "/world/" + setup.WorldName
+	if setup.Node.Bus().HasService(prefix + "/scene/info") {
+		return problem.Place{}.Warningf("a second SceneBroadcaster is not loaded: the world has one already")
+	}
 	if b.poses, err = transport.Advertise[*msgs.Pose_V](setup.Node, prefix+"/pose/info"); err != nil {
 		return err
 	}

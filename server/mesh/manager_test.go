@@ -1,0 +1,92 @@
+package mesh
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+func TestFileIsParsedOnceUntilItChanges(t *testing.T) {
+	var manager Manager
+	source := Source{Path: write(t, "a.stl", textTriangle)}
+	loaded := make([]*Mesh, 8)
+	var callers sync.WaitGroup
+	for i := range loaded {
+		callers.Go(func() { loaded[i], _ = manager.Load(source) })
+	}
+	callers.Wait()
+	for _, m := range loaded {
+		if m == nil || m != loaded[0] {
+			t.Fatalf("got the meshes %v, want one", loaded)
+		}
+	}
+	if err := os.WriteFile(source.Path, []byte(edit(t, textTriangle, "3e0", "7")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	changed, err := manager.Load(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectBounds(t, changed, v(0, 0, 1), v(2, 7, 1))
+	expectBounds(t, loaded[0], v(0, 0, 1), v(2, 3, 1))
+}
+
+func TestSubmeshKeepsAllPartsOfItsName(t *testing.T) {
+	var manager Manager
+	path := write(t, "a.dae", sample(t, "panels.dae"))
+	get := func(name string, center bool) *Mesh {
+		m, err := manager.Load(Source{Path: path, Submesh: name, Center: center})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return m
+	}
+	expectBounds(t, get("mirrored", true), v(-0.5, -0.5, 0), v(0.5, 0.5, 0))
+	expectBounds(t, get("mirrored", false), v(4, 0, 0), v(5, 1, 0))
+	expectFlat(t, get("mirrored", false), v(0, 0, 1))
+	if first, second := get("turned", true), get("turned", true); first != second {
+		t.Error("the instances of a submesh do not share it")
+	}
+	_, err := manager.Load(Source{Path: path, Submesh: "mirored"})
+	expectError(t, err, `a.dae: there is no submesh "mirored"; did you mean "mirrored"?`)
+	_, err = manager.Load(Source{Path: path, Submesh: "wheel"})
+	expectError(t, err, `there are ["mirrored" "turned"]`)
+}
+
+func TestRegisteredMeshIsACheckedCopy(t *testing.T) {
+	var manager Manager
+	if _, err := manager.Load(Source{Path: "name://ramp"}); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("before it is registered, got %v", err)
+	}
+	part := Part{Positions: []spatial.Vec3{v(0, 0, 0), v(2, 0, 0), v(0, 1, 0)}, Indices: []uint32{0, 1, 2}}
+	if err := manager.Register("ramp", part); err != nil {
+		t.Fatal(err)
+	}
+	part.Positions[1].X, part.Indices[2] = 9, 3
+	expectError(t, manager.Register("ramp", part), `part 0 of the mesh "ramp": a face uses a vertex`)
+	m, err := manager.Load(Source{Path: "name://ramp"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkPromises(t, m)
+	expectFlat(t, m, v(0, 0, 1))
+}
+
+func TestWhatIsNoMeshFileIsRefused(t *testing.T) {
+	path := write(t, "a.fbx", "")
+	if _, err := new(Manager).Load(Source{Path: path}); !errors.Is(err, errors.ErrUnsupported) {
+		t.Errorf("another format gave %v", err)
+	}
+	_, err := new(Manager).Load(Source{Path: filepath.Dir(path)})
+	expectError(t, err, "not a plain file")
+	if err := os.Truncate(path, maxFileBytes+1); err != nil {
+		t.Fatal(err)
+	}
+	_, err = new(Manager).Load(Source{Path: path})
+	expectError(t, err, "a.fbx: the file is larger than the limit of 256 MiB")
+}

@@ -36,6 +36,7 @@ func (c *collada) readEffect(effect *element) *Material {
 			c.report(texture.Place().Notef("the <texture> of <%s> is ignored, as in Gazebo", other))
 		}
 	}
+	m.tintGlow()
 	c.readTransparency(shader, m)
 	for _, holder := range []*element{effect, technique.Parent(), technique} {
 		for _, extra := range holder.Children("extra") {

@@ -64,6 +64,11 @@ func TestCOLLADAMaterials(t *testing.T) {
 	}
 }
 
+func TestTextureColoursTheGlowOfAnOldMaterial(t *testing.T) {
+	m := loadPanels(t, "<lambert>", "<lambert><emission><color>1 1 1 1</color></emission>")
+	expectSwatch(t, m.Parts[1].Material.EmissiveMap)
+}
+
 func TestCOLLADATransparency(t *testing.T) {
 	for mode, alpha := range map[string]float64{``: 1, `opaque="A_ZERO"`: 0.75, `opaque="RGB_ONE"`: 0.5, `opaque="RGB_ZERO"`: 0.5} {
 		expectEqual(t, mode, loadPanels(t, `opaque="A_ONE"`, mode).Parts[0].Material.Diffuse.A, alpha)

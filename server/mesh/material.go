@@ -44,3 +44,11 @@ func shininess(exponent float64) float64 {
 	const highest = 1024
 	return unit(exponent/highest) * highest
 }
+
+// tintGlow makes the texture colour the material's glow too. Files from before PBR were
+// drawn that way, and many that glow would otherwise be plain white.
+func (m *Material) tintGlow() {
+	if m.EmissiveMap == nil && max(m.Emissive.R, m.Emissive.G, m.Emissive.B) > 0 {
+		m.EmissiveMap = m.AlbedoMap
+	}
+}

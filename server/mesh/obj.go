@@ -42,7 +42,9 @@ func (r *reading) readOBJ(data []byte) (*Mesh, error) {
 	for _, group := range obj.groups {
 		part := obj.builders[group].part
 		part.Name, part.Material = group.name, obj.materials[group.material]
-		if part.Material == nil && group.material != "" && len(obj.materials) > 0 {
+		if part.Material != nil {
+			part.Material.tintGlow()
+		} else if group.material != "" && len(obj.materials) > 0 {
 			r.report(obj.uses[group.material].Warningf("the material %q is in no MTL file of this mesh", group.material))
 		}
 		mesh.Parts = append(mesh.Parts, part)

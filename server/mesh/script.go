@@ -52,6 +52,7 @@ func (m *Manager) Script(name string, paths []string) (*Material, problem.List) 
 	if !r.apply(name, material, nil) {
 		return nil, r.problems
 	}
+	material.tintGlow()
 	if !r.blends {
 		material.Diffuse.A = 1
 	}

@@ -72,6 +72,13 @@ func TestMeshSearchOrder(t *testing.T) {
 		"robot/a.stl", "a.stl", "files/a.stl", "first/a.stl", "second/a.stl", "robot/models/a.stl")
 }
 
+func TestModelURIWithAThirdSlashIsStillSought(t *testing.T) {
+	inFolderWith(t, "second/table/a.stl")
+	if got, err := finder(searchPaths).File("model:///table/a.stl", "w.sdf"); got != filepath.Join("second", "table", "a.stl") {
+		t.Errorf("found %q (%v)", got, err)
+	}
+}
+
 func TestModelFolderNeedsAManifest(t *testing.T) {
 	inFolderWith(t, "first/arm/model.sdf", "second/arm/manifest.xml", "first/bare/model.sdf")
 	if got, err := finder(searchPaths).Model("model://arm", "w.sdf"); got != filepath.Join("second", "arm") {

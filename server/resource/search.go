@@ -72,14 +72,18 @@ func splitScheme(uri string) (scheme, name string) {
 }
 
 func places(uri string, groups ...folders) []Place {
-	_, name := splitScheme(uri)
+	var found []Place
+	scheme, name := splitScheme(uri)
 	switch name = filepath.FromSlash(name); {
 	case name == "" || isURL(uri):
 		return nil
 	case filepath.IsAbs(name):
-		return []Place{{name, "absolute path"}}
+		found = []Place{{name, "absolute path"}}
+		// Gazebo forgives the third slash of "model:///table".
+		if scheme == "" || scheme == "file://" {
+			return found
+		}
 	}
-	var found []Place
 	seen := map[string]bool{}
 	for _, group := range groups {
 		for _, folder := range group.paths {

@@ -16,8 +16,8 @@ func greys(ambient, diffuse, specular float64) scriptColors {
 	return scriptColors{ambient: grey(ambient), diffuse: grey(diffuse), specular: grey(specular)}
 }
 
-// classicScripts leaves out the names that classicScript derives. A textured
-// material has the colour that lies under its texture.
+// classicScripts leaves out the names that classicScript derives. Classic's pictures
+// do not come with Pergola, so a textured material has a plain colour that suggests it.
 var classicScripts = map[string]scriptColors{
 	"Black":        paint(grey(0), 0.1),
 	"FlatBlack":    paint(grey(0.1), 0.01),
@@ -44,18 +44,18 @@ var classicScripts = map[string]scriptColors{
 	"Pioneer2Body": {ambient: rgb(0.481193, 0, 0), diffuse: rgb(0.681193, 0, 0), specular: grey(0.5)},
 	"LightOn":      {ambient: rgb(0, 1, 0), diffuse: rgb(0, 1, 0), specular: grey(0), emissive: rgb(0, 1, 0)},
 	"LightOff":     {ambient: rgb(1, 0, 0), diffuse: rgb(1, 0, 0), specular: grey(0), emissive: rgb(1, 0, 0)},
-	"Wood":         greys(1, 1, 0.2),
-	"Bricks":       greys(1, 1, 0.2),
-	"WoodPallet":   greys(0.5, 1, 0),
-	"PaintedWall":  greys(1, 1, 0),
-	"WoodFloor":    greys(0.5, 0.5, 0),
-	"CeilingTiled": greys(0.5, 0.5, 0),
-	"Grass":        greys(0.5, 0.5, 0),
-	"Runway":       greys(0.5, 0.5, 0),
-	"Road":         greys(0.1, 0.8, 0.01),
-	"Residential":  greys(0.1, 0.8, 0.01),
-	"Footway":      greys(0.1, 0.8, 0.01),
-	"Motorway":     greys(0.1, 0.8, 0.01),
+	"Wood":         paint(rgb(0.62, 0.44, 0.26), 0.2),
+	"Bricks":       paint(rgb(0.58, 0.3, 0.22), 0.2),
+	"WoodPallet":   paint(rgb(0.66, 0.54, 0.38), 0),
+	"PaintedWall":  paint(rgb(0.85, 0.83, 0.78), 0),
+	"WoodFloor":    paint(rgb(0.5, 0.34, 0.18), 0),
+	"CeilingTiled": paint(grey(0.8), 0.01),
+	"Grass":        paint(rgb(0.24, 0.42, 0.15), 0),
+	"Runway":       paint(grey(0.3), 0.01),
+	"Road":         paint(grey(0.25), 0.01),
+	"Residential":  paint(grey(0.25), 0.01),
+	"Footway":      paint(grey(0.55), 0.01),
+	"Motorway":     paint(grey(0.25), 0.01),
 }
 
 // classicScript returns the colours of a name such as "Gazebo/Red" or "Gazebo/RedGlow".

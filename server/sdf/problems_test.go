@@ -72,7 +72,6 @@ func withEnds(ends string) string {
 }
 
 func TestWarningsSayWhatIsIgnored(t *testing.T) {
-	inFolderWith(t, map[string]string{"a.stl": ""})
 	for _, c := range []fault{
 		{inLink("\n<colision/>"), "m::l: <colision> is not known in <link> and is ignored; did you mean <collision>?"},
 		{inLink("\n<mass>3</mass>"), "m::l: <mass> is not known in <link> and is ignored; it belongs in <inertial>"},

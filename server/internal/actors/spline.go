@@ -19,7 +19,8 @@ func (s spline) pose(leg int, t float64) spatial.Pose {
 	position := blend.Point(from.Position, to.Position, t*t*(3-float64(2*t))).
 		AddScaled(s.tangent(leg), t*rest*rest).
 		AddScaled(s.tangent(leg+1), -t*t*rest)
-	direct, guided := blend.Rotation(from.Rotation, to.Rotation, t), blend.Rotation(s.guide(leg), s.guide(leg+1), t)
+	end := blend.Beside(from.Rotation, to.Rotation)
+	direct, guided := blend.Arc(from.Rotation, end, t), blend.Arc(from.Rotation.Mul(s.bend(leg)), end.Mul(s.bend(leg+1)), t)
 	return spatial.Pose{Position: position, Rotation: blend.Rotation(direct, guided, 2*t*rest).Normalized()}
 }
 
@@ -46,11 +47,13 @@ func (s spline) tangent(i int) spatial.Vec3 {
 	return after.Position.Sub(before.Position).Scale((1 - s.Tension) / 2)
 }
 
-// guide returns the rotation that bends the curve so that it is smooth at a waypoint.
-func (s spline) guide(i int) spatial.Quat {
+// bend returns the turn from a waypoint to the control point that makes the curve smooth there.
+func (s spline) bend(i int) spatial.Quat {
 	first, last := s.ends()
 	before, after := s.neighbours(i, first.Rotation.Inverse().Mul(last.Rotation).Angle() <= closeEnough)
 	here := s.Waypoints[i].Pose.Rotation
-	bend := blend.ToVector(here.Inverse().Mul(before.Rotation)).Add(blend.ToVector(here.Inverse().Mul(after.Rotation)))
-	return here.Mul(blend.FromVector(bend.Scale(-0.25)))
+	towards := func(other spatial.Pose) spatial.Vec3 {
+		return blend.ToVector(here.Inverse().Mul(blend.Beside(here, other.Rotation)))
+	}
+	return blend.FromVector(towards(before).Add(towards(after)).Scale(-0.25))
 }

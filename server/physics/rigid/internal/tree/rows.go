@@ -12,7 +12,7 @@ const (
 	// A joint that is past a limit comes back by this part a step, but no faster than
 	// limitReturnSpeed, in m/s or rad/s, since it keeps the speed once it is inside.
 	limitReturn      = 0.01
-	limitReturnSpeed = 0.1
+	limitReturnSpeed = 1
 	// closingSpeed, in m/s or rad/s, caps the correction of a loop or a mimic joint.
 	closingSpeed = 2
 )

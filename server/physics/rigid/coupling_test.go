@@ -226,7 +226,8 @@ func TestWeldedPairTumblesAsOneBodyDoes(t *testing.T) {
 	w.run(2)
 	w.nearVec("spin", w.spin(halves[0]), w.spin(whole), 0.05)
 	w.run(20)
-	w.near("energy", w.totals().kinetic/start, 1, 1e-7)
+	// One step's error is of the order of (h·ω)², and it must not add up.
+	w.near("energy", w.totals().kinetic/start, 1, step*step*spin.Dot(spin))
 }
 
 func TestRemovingALinkFreesTheRest(t *testing.T) {

@@ -50,7 +50,7 @@ func (j *joint) dynamicMember() *body {
 func (j *joint) writeState(s *physics.JointState) {
 	s.ID = j.id
 	for i := range j.Axes {
-		s.Position[i], s.Velocity[i] = j.Axes[i].Position, j.Axes[i].Speed()
+		s.Position[i], s.Velocity[i] = j.Axes[i].Position, j.Axes[i].Velocity
 	}
 }
 

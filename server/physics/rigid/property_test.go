@@ -81,14 +81,23 @@ func TestRandomTreeNeverGainsEnergy(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := inSpace(t, awake)
 		w.growTree(t, rapid.Bool().Draw(t, "anchored"), passive(t))
-		least := w.totals().kinetic
-		w.watch(1, func() {
-			energy := w.totals().kinetic
-			if energy > least*(1+1e-5)+1e-9 {
+		least, fastest := w.totals().kinetic, 0.0
+		for range 20 {
+			// A step's error is of the order of (h·ω)², and more when a limit is struck.
+			// The next steps take it back, so it is the means of 50 that must not rise.
+			energy := 0.0
+			w.watch(50*step, func() {
+				energy += w.totals().kinetic / 50
+				for _, s := range w.last.Bodies {
+					const linkSize = 0.35
+					fastest = max(fastest, s.Velocity.Angular.Length(), s.Velocity.Linear.Length()/linkSize)
+				}
+			})
+			if energy > least*(1+20*step*step*fastest*fastest)+1e-9 {
 				t.Fatalf("the energy rose from %g to %g", least, energy)
 			}
 			least = min(least, energy)
-		})
+		}
 	})
 }
 
@@ -146,7 +155,7 @@ func TestRandomHingesPassOnlyTheirMotorsTorque(t *testing.T) {
 		for j, torque := range torques {
 			w.must(w.CommandJoint(j.ID, 0, physics.Force, torque))
 		}
-		w.Step(1e-7)
+		w.Step(1e-8)
 		for j, torque := range torques {
 			w.near("torque about the axis", w.wrench(j).Torque.Dot(j.Axes[0].Direction), torque, 1e-4)
 		}

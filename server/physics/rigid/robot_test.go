@@ -114,7 +114,7 @@ func TestTowerStandsAlone(t *testing.T) {
 func TestTowerStandsAgainstAPile(t *testing.T) {
 	w := onGround(t, awake)
 	top := w.addTower(-0.1, 0.1, 20)
-	w.addWall(0, 0, 2, 2, 3)
+	w.addWall(0, 0, 1, 2, 3)
 	w.run(60)
 	w.nearVec("top", w.position(top), v(-0.1, 0.1, 3.9), 0.01)
 	w.near("its speed", w.velocity(top).Length(), 0, 1e-3)

@@ -109,6 +109,9 @@ func (k *whitener) applyTransposed(v vec3) vec3 {
 	}
 }
 
+// solve returns the inverse of the matrix times v.
+func (k *whitener) solve(v vec3) vec3 { return k.applyTransposed(k.apply(v)) }
+
 // times returns m·v. Unlike Mat3.Apply it does not copy the matrix.
 func times(m *spatial.Mat3, v vec3) vec3 { return vec3{X: m.X.Dot(v), Y: m.Y.Dot(v), Z: m.Z.Dot(v)} }
 

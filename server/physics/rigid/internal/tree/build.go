@@ -29,7 +29,7 @@ func New(bodies []*Body, joints []*Joint) *Tree {
 		l := &t.links[i]
 		l.share = 1 / (1 + b.copies[t.original(l.body)])
 	}
-	t.ledger.choose(t.nodes)
+	t.ledger.floating = isOneFreePiece(t.nodes)
 	t.adoptVelocities()
 	return t
 }

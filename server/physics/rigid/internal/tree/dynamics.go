@@ -50,7 +50,7 @@ func (n *node) setDrift() {
 		n.drift.angular, n.drift.linear = vec3{}, steady.Cross(n.velocity.angular)
 		return
 	}
-	v, from, speed := &n.carrier.velocity, &n.parent.drift, n.axis.velocity
+	v, from, speed := &n.carrier.velocity, &n.parent.drift, n.axis.Velocity
 	n.drift.angular = from.angular.AddScaled(v.angular.Cross(n.s.angular), speed)
 	n.drift.linear = from.linear.AddScaled(v.angular.Cross(n.s.linear).Add(v.linear.Cross(n.s.angular)), speed)
 }
@@ -73,7 +73,7 @@ func (t *Tree) factorise(y []float64, h float64) {
 		n.articulated.momentum(&n.u, &n.s)
 		n.scale = inverseRoot(n.s.dot(&n.u) + n.axis.addedMass(h))
 		n.u.angular, n.u.linear = n.u.angular.Scale(n.scale), n.u.linear.Scale(n.scale)
-		y[n.dof] = float64(n.scale * (n.s.dot(&n.impulse) + float64(h*n.axis.force(h))))
+		y[n.dof] = float64(n.scale * (n.s.dot(&n.impulse) + float64(h*n.axis.force(h)) + n.repayment))
 		if parent := n.parent; !parent.isAnchor() {
 			parent.articulated.addReleased(&n.articulated, &n.u)
 			parent.impulse.add(&n.impulse)
@@ -113,6 +113,7 @@ func (t *Tree) changeSpeeds(y []float64) {
 		}
 		change := float64(n.scale * (y[n.dof] - n.u.dot(&n.parent.change)))
 		n.change.setSum(&n.parent.change, &n.s, change)
-		n.axis.setVelocity(n.axis.velocity + change)
+		n.meanSpeed = n.axis.Velocity + float64(0.5*change)
+		n.axis.Velocity += change
 	}
 }

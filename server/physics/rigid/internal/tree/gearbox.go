@@ -45,8 +45,8 @@ func (g *gearbox) addRow(p *solver.Problem, t *Tree) {
 func (g *gearbox) measure() {
 	j := g.joint
 	reference := j.Reference.solvedSpin()
-	j.Axes[0].setVelocity(j.Parent.solvedSpin().Sub(reference).Dot(g.directions[0]))
-	j.Axes[1].setVelocity(j.Child.solvedSpin().Sub(reference).Dot(g.directions[1]))
+	j.Axes[0].Velocity = j.Parent.solvedSpin().Sub(reference).Dot(g.directions[0])
+	j.Axes[1].Velocity = j.Child.solvedSpin().Sub(reference).Dot(g.directions[1])
 }
 
 func (b *Body) solvedSpin() vec3 {

@@ -11,7 +11,7 @@ import (
 
 // Axis is one degree of freedom of a joint.
 type Axis struct {
-	Position float64
+	Position, Velocity float64
 	// Leader is the axis that this one mimics, or nil.
 	Leader *Axis
 
@@ -24,23 +24,10 @@ type Axis struct {
 	servo   bool
 	command float64 // a speed for a servo and otherwise a force, for one step
 
-	// velocity is the state. solved is what it was before the tree's energy was corrected.
-	velocity, solved float64
-
 	start float64 // the position from which the step began
 	node  *node   // nil if no dynamic body is on either side
 	warm  [axisRows]solver.Warm
 }
-
-// Speed returns the rate of change of Position. That of a servo is the one that it held.
-func (a *Axis) Speed() float64 {
-	if a.servo {
-		return a.solved
-	}
-	return a.velocity
-}
-
-func (a *Axis) setVelocity(velocity float64) { a.velocity, a.solved = velocity, velocity }
 
 // Joint joins two bodies.
 type Joint struct {
@@ -123,7 +110,7 @@ func (j *Joint) Command(axis int, command physics.Command, value float64) (distu
 			j.ball = turn(spatial.V(j.Axes[0].Position, j.Axes[1].Position, j.Axes[2].Position))
 		}
 	case physics.ResetVelocity:
-		a.setVelocity(value)
+		a.Velocity = value
 	}
 	return true
 }
@@ -159,12 +146,12 @@ func (j *Joint) advance(h float64) {
 	if j.Type != sdf.Ball {
 		for i := range j.Axes {
 			a := &j.Axes[i]
-			a.Position += float64(h * a.velocity)
+			a.Position += float64(h * a.Velocity)
 		}
 		return
 	}
 	x, y, z := &j.Axes[0], &j.Axes[1], &j.Axes[2]
-	j.ball = renormalized(j.ball.Mul(turn(spatial.V(x.velocity, y.velocity, z.velocity).Scale(h))))
+	j.ball = renormalized(j.ball.Mul(turn(spatial.V(x.Velocity, y.Velocity, z.Velocity).Scale(h))))
 	v := rotationVector(j.ball)
 	x.Position, y.Position, z.Position = v.X, v.Y, v.Z
 }
@@ -189,8 +176,8 @@ func (j *Joint) restore() {
 // taken where the present speed will bring the axis.
 func (a *Axis) force(h float64) float64 {
 	s := &a.settings
-	stretch := a.Position + float64(h*a.velocity) - s.SpringReference
-	force := -float64(s.Damping*a.velocity) - float64(s.SpringStiffness*stretch)
+	stretch := a.Position + float64(h*a.Velocity) - s.SpringReference
+	force := -float64(s.Damping*a.Velocity) - float64(s.SpringStiffness*stretch)
 	if !a.servo {
 		force += clamp(a.command, -s.Effort, s.Effort)
 	}

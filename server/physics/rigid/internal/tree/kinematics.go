@@ -87,7 +87,7 @@ func (l *link) passBall(point vec3, near spatial.Quat) spatial.Quat {
 func (n *node) aim(direction, point vec3) {
 	n.s.angular = direction.Scale(n.axis.turn)
 	n.s.linear = point.Cross(n.s.angular).AddScaled(direction, n.axis.slide)
-	n.velocity.setSum(&n.parent.velocity, &n.s, n.axis.velocity)
+	n.velocity.setSum(&n.parent.velocity, &n.s, n.axis.Velocity)
 }
 
 func (t *Tree) advanceBases(h float64) {

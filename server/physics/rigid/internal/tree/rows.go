@@ -112,17 +112,17 @@ func (t *Tree) addAxisRows(p *solver.Problem, a *Axis, h float64) {
 	fastest := clamp(room(s.Upper-a.Position, h), -s.Velocity, s.Velocity)
 	if a.servo {
 		most := float64(s.Effort * h)
-		t.keep(p, span, &a.warm[servoRow], clamp(a.command, slowest, fastest)-a.velocity, -most, most)
+		t.keep(p, span, &a.warm[servoRow], clamp(a.command, slowest, fastest)-a.Velocity, -most, most)
 	}
 	if s.Friction > 0 {
 		most := float64(s.Friction * h)
-		t.keep(p, span, &a.warm[frictionRow], -a.velocity, -most, most)
+		t.keep(p, span, &a.warm[frictionRow], -a.Velocity, -most, most)
 	}
 	if slowest > -unbounded {
-		t.keep(p, span, &a.warm[lowerRow], slowest-a.velocity, 0, unbounded)
+		t.keep(p, span, &a.warm[lowerRow], slowest-a.Velocity, 0, unbounded)
 	}
 	if fastest < unbounded {
-		t.keep(p, span, &a.warm[upperRow], fastest-a.velocity, -unbounded, 0)
+		t.keep(p, span, &a.warm[upperRow], fastest-a.Velocity, -unbounded, 0)
 	}
 }
 
@@ -145,10 +145,10 @@ func (t *Tree) addMimicRow(p *solver.Problem, a *Axis, h float64) {
 	}
 	span, j := p.NewSpan(t.dof, t.dofs)
 	a.node.whitenOnAxis(j, 1)
-	speed := a.velocity
+	speed := a.Velocity
 	if leader.node != nil {
 		leader.node.whitenOnAxis(j, -m.Multiplier)
-		speed -= float64(m.Multiplier * leader.velocity)
+		speed -= float64(m.Multiplier * leader.Velocity)
 	}
 	err := a.Position - m.Offset - float64(m.Multiplier*(leader.Position-m.Reference))
 	t.keep(p, span, &a.warm[mimicRow], closing(err, h)-speed, -unbounded, unbounded)

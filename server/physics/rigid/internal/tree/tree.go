@@ -61,6 +61,11 @@ type node struct {
 	u           vector
 	scale       float64
 	change      vector // of the velocity, in this step
+
+	// For the ledger: the bias of the subtree, the impulse on the axis that takes back
+	// an error, and the speed at which that works.
+	load                 vector
+	repayment, meanSpeed float64
 }
 
 func (n *node) isAnchor() bool { return n.base != nil && n.factor == nil }
@@ -94,6 +99,7 @@ func (t *Tree) Dofs() int { return t.dofs }
 
 // Begin implements [Mechanism].
 func (t *Tree) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
+	flying := !t.touched
 	t.dof, t.touched = dof, false
 	for _, j := range t.joints {
 		j.remember()
@@ -101,6 +107,7 @@ func (t *Tree) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 	t.startHere()
 	t.gatherForces(h, gravity)
 	t.subtractBias(h)
+	t.repay(h, flying)
 	y := p.Y[dof : dof+t.dofs]
 	t.factorise(y, h)
 	energy := 0.0
@@ -121,6 +128,7 @@ func (t *Tree) End(p *solver.Problem, h float64) bool {
 	t.changeSpeeds(p.Y[t.dof : t.dof+t.dofs])
 	t.record(h)
 	t.advanceBases(h)
+	t.realign()
 	for i := range t.gearboxes {
 		t.gearboxes[i].measure()
 	}
@@ -128,7 +136,7 @@ func (t *Tree) End(p *solver.Problem, h float64) bool {
 		j.advance(h)
 	}
 	t.place(false)
-	t.conserve(h)
+	t.audit()
 	t.publishVelocities()
 	for i := range t.links {
 		if !t.links[i].body.isSane() {
@@ -165,7 +173,7 @@ func (t *Tree) Stop() {
 	}
 	for _, j := range t.joints {
 		for i := range j.Axes {
-			j.Axes[i].setVelocity(0)
+			j.Axes[i].Velocity = 0
 		}
 	}
 	t.place(false)
@@ -205,7 +213,7 @@ func (t *Tree) restore() {
 		t.links[i].body.spent = spatial.Wrench{}
 	}
 	for i := range t.nodes {
-		t.nodes[i].bias = vector{}
+		t.nodes[i].bias, t.nodes[i].repayment = vector{}, 0
 	}
 	for _, j := range t.joints {
 		j.restore()

@@ -180,7 +180,7 @@ func TestWhippingChainKeepsItsEnergy(t *testing.T) {
 	for range 60 {
 		mean := 0.0
 		w.watch(1, func() { mean += (w.totals().energy() - start) * step })
-		w.near("change of energy, as a part of the whole drop", mean/drop, 0, 0.002)
+		w.near("change of energy, as a part of the whole drop", mean/drop, 0, toleratedDebt+0.002)
 	}
 }
 

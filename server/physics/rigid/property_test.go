@@ -11,6 +11,10 @@ import (
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
+// toleratedDebt is the part of its highest kinetic energy by which a tree may be off,
+// either way, before the engine corrects it.
+const toleratedDebt = 0.005
+
 var treeJoints = []sdf.JointType{sdf.Fixed, sdf.Revolute, sdf.Prismatic, sdf.Screw, sdf.Universal, sdf.Revolute2, sdf.Ball}
 
 // between draws evenly, where rapid's floats would crowd at zero.
@@ -81,20 +85,14 @@ func TestRandomTreeNeverGainsEnergy(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := inSpace(t, awake)
 		w.growTree(t, rapid.Bool().Draw(t, "anchored"), passive(t))
-		least, fastest := w.totals().kinetic, 0.0
-		for range 20 {
-			// A step's error is of the order of (h·ω)², and more when a limit is struck.
-			// The next steps take it back, so it is the means of 50 that must not rise.
+		start := w.totals().kinetic
+		least := start
+		for range 60 {
+			// One step's error can be larger, when a limit is struck. The next takes it back.
 			energy := 0.0
-			w.watch(50*step, func() {
-				energy += w.totals().kinetic / 50
-				for _, s := range w.last.Bodies {
-					const linkSize = 0.35
-					fastest = max(fastest, s.Velocity.Angular.Length(), s.Velocity.Linear.Length()/linkSize)
-				}
-			})
-			if energy > least*(1+20*step*step*fastest*fastest)+1e-9 {
-				t.Fatalf("the energy rose from %g to %g", least, energy)
+			w.watch(50*step, func() { energy += w.totals().kinetic / 50 })
+			if energy > min(start, least+toleratedDebt*start)+(toleratedDebt+1e-3)*start {
+				t.Fatalf("the energy, at first %g, rose from %g to %g", start, least, energy)
 			}
 			least = min(least, energy)
 		}
@@ -112,7 +110,7 @@ func TestRandomTreeWithoutLossesKeepsItsEnergyUnderGravity(t *testing.T) {
 			// Semi-implicit Euler keeps the energy less half a step's change in the potential.
 			most, mean = max(most, now.kinetic), mean+(now.energy()-step/2*gravity*now.linear.Z-start)*step
 		})
-		w.near("mean change of energy", mean, 0, 2e-3*most+0.02)
+		w.near("mean change of energy", mean, 0, (toleratedDebt+2e-3)*most+0.02)
 	})
 }
 

@@ -6,16 +6,20 @@ const (
 	// An axis repays at most repayGain·h·ω of its Coriolis impulse, and never more than
 	// all of it. ω is the rate at which the tree turns and passes its energy around.
 	repayGain = 16
-	// largestDebt is the part of the kinetic energy above which a debt is written off.
-	largestDebt = 0.25
+	// A debt of up to toleratedDebt of the highest kinetic energy so far is left alone,
+	// so that ordinary motion is step for step that of Gazebo. One over largestDebt
+	// of it is written off.
+	toleratedDebt = 0.005
+	largestDebt   = 0.25
 )
 
 // ledger holds the kinetic energy and the momentum that a tree should have, from the
 // impulses that it was given. Euler's method gains energy from the Coriolis terms,
-// until a whipping chain blows up, so the error of each step is taken back.
+// until a whipping chain blows up, so the error is taken back.
 type ledger struct {
 	// energy is what is due, and debt is how much more the tree has.
 	energy, debt float64
+	highest      float64 // the most that it has had
 	// fastest is the square of the fastest spin.
 	fastest float64
 
@@ -23,12 +27,8 @@ type ledger struct {
 	floating bool
 	momentum vector // the angular part is about the centre of mass
 	centre   vec3   // from the tree's origin
-	// A small turn a of a floating tree, against its momentum, changes its energy by
-	// a·slope. wobble is the angular acceleration that it would have if it were rigid.
-	slope  vec3
-	wobble float64
-	// turn is what is added to this step's motion, to repay some of the debt.
-	turn vec3
+	// wobble is the angular acceleration that the tree would have if it were rigid.
+	wobble vec3
 }
 
 func isOneFreePiece(nodes []node) bool {
@@ -79,7 +79,8 @@ func (t *Tree) audit() {
 		t.restoreMomentum()
 		energy, _ = t.measure()
 	}
-	most := float64(largestDebt * energy)
+	l.highest = max(l.highest, energy)
+	most := float64(largestDebt * l.highest)
 	if driven {
 		most = 0
 	}
@@ -133,61 +134,61 @@ func (t *Tree) restoreMomentum() {
 	base, velocity := t.nodes[0].base, &t.nodes[0].velocity
 	base.Velocity.Angular, base.Velocity.Linear = velocity.angular, velocity.at(base.Pose.Position.Sub(t.origin))
 
-	l.slope = central.solve(l.momentum.angular).Cross(l.momentum.angular)
-	l.wobble = central.solve(l.slope).Length()
+	l.wobble = central.solve(l.momentum.angular.Cross(central.solve(l.momentum.angular)))
 }
 
-// repay shares out the debt where it arose. A flying tree turns by a hair, since one
-// of welded links has no other way, and the joints take the rest.
-func (t *Tree) repay(h float64, flying bool) {
+// repay gives each axis an impulse, against or with its motion, in proportion to its
+// Coriolis force. Scaling all speeds would be simpler, but would let an arm's error
+// brake a flywheel on the same base.
+func (t *Tree) repay(h float64) {
 	l := &t.ledger
-	debt := l.debt
-	if l.turn = (vec3{}); flying && l.wobble > 0 {
-		steepness, most := l.slope.Length(), min(h*h*l.wobble, h*math.Sqrt(l.fastest))
-		angle := clamp(-debt/steepness, -most, most)
-		l.turn, debt = l.slope.Scale(angle/steepness), debt+float64(angle*steepness)
+	tolerated := float64(toleratedDebt * l.highest)
+	debt := l.debt - clamp(l.debt, -tolerated, tolerated)
+	var power, scale float64
+	if debt != 0 {
+		power = t.weighAxes()
 	}
-	// Energy that was lost and cannot be given back at once stays lost.
-	l.energy += min(0, debt+t.repayOnAxes(debt, h))
-}
-
-// repayOnAxes gives each axis an impulse in proportion to its Coriolis force c and to
-// that force's power. Scaling all speeds would be simpler, but would let an arm's
-// error brake a flywheel on the same base. It returns the work that they will do.
-func (t *Tree) repayOnAxes(debt, h float64) float64 {
-	for i := range t.nodes {
-		t.nodes[i].load = t.nodes[i].bias
-	}
-	var sum, strongest float64
-	for i := len(t.nodes) - 1; i >= 0; i-- {
-		if n := &t.nodes[i]; n.axis != nil {
-			n.parent.load.add(&n.load)
-			c := n.s.dot(&n.load)
-			power := float64(c * n.axis.Velocity)
-			n.repayment, sum = c*power, sum+float64(power*power)
-			if power = math.Abs(power); power > strongest {
-				strongest = power
-			}
-		}
-	}
-	scale := 0.0
-	if sum > 0 {
-		rate := math.Sqrt(t.ledger.fastest) + strongest/(t.ledger.energy+t.ledger.debt)
-		most := h * min(repayGain*h*rate, 1) / strongest
-		scale = clamp(-debt/sum, -most, most)
+	if power > 0 {
+		rate := math.Sqrt(l.fastest) + power/(l.energy+l.debt)
+		most := h * min(repayGain*h*rate, 1)
+		scale = clamp(-debt/power, -most, most)
 	}
 	for i := range t.nodes {
 		t.nodes[i].repayment = float64(t.nodes[i].repayment * scale)
 	}
-	return float64(scale * sum)
+	// Energy that was lost and cannot be given back at once stays lost.
+	l.energy += min(0, debt+float64(scale*power))
 }
 
-// realign gives a floating tree the turn that repay chose, about its centre of mass.
-func (t *Tree) realign() {
-	if l, base := &t.ledger, t.nodes[0].base; l.turn != (vec3{}) {
-		by, centre := turn(l.turn), t.origin.Add(l.centre)
-		base.Pose.Position = centre.Add(by.Rotate(base.Pose.Position.Sub(centre)))
-		base.Pose.Rotation = renormalized(by.Mul(base.Pose.Rotation))
-		base.orient()
+// weighAxes sets each repayment to the axis's Coriolis force, with the sign of its
+// speed, and returns the power of them all.
+func (t *Tree) weighAxes() (power float64) {
+	for i := range t.nodes {
+		t.nodes[i].load, t.nodes[i].repayment = t.nodes[i].bias, 0
 	}
+	for i := len(t.nodes) - 1; i >= 0; i-- {
+		n := &t.nodes[i]
+		if n.axis == nil {
+			continue
+		}
+		n.parent.load.add(&n.load)
+		if speed := n.axis.Velocity; speed != 0 {
+			n.repayment = math.Copysign(n.s.dot(&n.load), speed)
+			power += float64(n.repayment * speed)
+		}
+	}
+	return power
+}
+
+// realign turns a tree in free flight as its mean spin would have, and not its last.
+// Welded links have no axis to repay on, and would lose their tumble.
+func (t *Tree) realign(h float64) {
+	l, base := &t.ledger, t.nodes[0].base
+	if t.touched || l.wobble == (vec3{}) || h*h*l.fastest > 1 {
+		return
+	}
+	by, centre := turn(l.wobble.Scale(-0.5*h*h)), t.origin.Add(l.centre)
+	base.Pose.Position = centre.Add(by.Rotate(base.Pose.Position.Sub(centre)))
+	base.Pose.Rotation = renormalized(by.Mul(base.Pose.Rotation))
+	base.orient()
 }

@@ -99,7 +99,6 @@ func (t *Tree) Dofs() int { return t.dofs }
 
 // Begin implements [Mechanism].
 func (t *Tree) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
-	flying := !t.touched
 	t.dof, t.touched = dof, false
 	for _, j := range t.joints {
 		j.remember()
@@ -107,7 +106,7 @@ func (t *Tree) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 	t.startHere()
 	t.gatherForces(h, gravity)
 	t.subtractBias(h)
-	t.repay(h, flying)
+	t.repay(h)
 	y := p.Y[dof : dof+t.dofs]
 	t.factorise(y, h)
 	energy := 0.0
@@ -128,7 +127,7 @@ func (t *Tree) End(p *solver.Problem, h float64) bool {
 	t.changeSpeeds(p.Y[t.dof : t.dof+t.dofs])
 	t.record(h)
 	t.advanceBases(h)
-	t.realign()
+	t.realign(h)
 	for i := range t.gearboxes {
 		t.gearboxes[i].measure()
 	}

@@ -131,7 +131,8 @@ func TestJointMayHangFromItsChild(t *testing.T) {
 func TestNewEngineResumesFromPosesAndVelocities(t *testing.T) {
 	old := inAir(t, awake)
 	old.addChain(0, 3)
-	old.run(0.5)
+	// A new engine knows nothing of an old error in energy, so this is before any whip.
+	old.run(0.2)
 	fresh := inAir(t, awake)
 	for _, b := range old.bodies {
 		d, s := *b, old.state(b)
@@ -146,10 +147,10 @@ func TestNewEngineResumesFromPosesAndVelocities(t *testing.T) {
 	for _, j := range old.joints {
 		fresh.near("speed", fresh.rate(j), old.rate(j), 1e-9)
 	}
-	old.run(0.3)
-	fresh.run(0.3)
+	old.run(0.1)
+	fresh.run(0.1)
 	for _, j := range old.joints {
-		fresh.near("angle", fresh.angle(j), old.angle(j), 1e-3)
+		fresh.near("angle", fresh.angle(j), old.angle(j), 1e-9)
 	}
 }
 
@@ -207,7 +208,7 @@ func TestMoveTakesAllThatIsJointed(t *testing.T) {
 	w.run(0.3)
 	twin.run(0.6)
 	for i, b := range w.bodies {
-		w.nearVec("position", w.position(b), by.Apply(twin.position(twin.bodies[i])), 1e-4)
+		w.nearVec("position", w.position(b), by.Apply(twin.position(twin.bodies[i])), 1e-9)
 	}
 }
 

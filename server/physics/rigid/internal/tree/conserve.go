@@ -40,11 +40,12 @@ func isOneFreePiece(nodes []node) bool {
 	return nodes[0].factor != nil
 }
 
-// openLedger takes the present motion as right, and sets the nodes' momenta.
+// openLedger takes the present motion as given, with any old debt, and sets the nodes' momenta.
 func (t *Tree) openLedger() {
 	l := &t.ledger
-	*l = ledger{floating: l.floating}
-	if l.energy, _ = t.measure(); l.floating {
+	energy, _ := t.measure()
+	l.energy, l.wobble = energy-l.debt, vec3{}
+	if l.floating {
 		whole, momentum := t.sums()
 		l.centre = whole.moment.Scale(1 / whole.mass)
 		l.momentum = vector{momentum.angular.Sub(l.centre.Cross(momentum.linear)), momentum.linear}

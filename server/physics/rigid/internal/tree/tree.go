@@ -176,6 +176,7 @@ func (t *Tree) Stop() {
 		}
 	}
 	t.place(false)
+	t.ledger = ledger{floating: t.ledger.floating}
 	t.openLedger()
 	t.publishVelocities()
 	t.startHere()

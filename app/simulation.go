@@ -92,6 +92,6 @@ func (s *shell) follow(w *world, srv *remote.Server) error {
 func (s *shell) serverGone(cause error) {
 	s.chrome.Status.SetTrouble("The server has gone: this is the world as it was last seen.")
 	if s.opening == nil {
-		s.connect("The server has gone", problem.Place{}.Warningf("%v", cause).Advise("the window will show the next one that starts"))
+		s.connect("Disconnected", problem.Place{}.Warningf("%v", cause).Advise("the window will show the next one that starts"))
 	}
 }

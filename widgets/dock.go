@@ -13,8 +13,10 @@ import (
 
 const (
 	defaultSideWidth = 290
-	minColumnWidth   = 180
-	minCardHeight    = 2 * titleBarHeight
+	// maxDefaultSideShare keeps a narrow window from being mostly column.
+	maxDefaultSideShare = 0.3
+	minColumnWidth      = 180
+	minCardHeight       = 2 * titleBarHeight
 	// dividerReach is how far to each side of its line a divider can be grasped.
 	dividerReach = 3
 )
@@ -23,7 +25,8 @@ const (
 // its right, and the floating ones over both.
 type Dock struct {
 	widget.BaseWidget
-	cards     []*Card
+	cards []*Card
+	// sideWidth is zero until the user sets it.
 	sideWidth float32
 	raises    int
 
@@ -37,7 +40,7 @@ type Dock struct {
 
 // NewDock returns a dock with no cards. Overlays cover its large area, in front of every card.
 func NewDock(overlays ...fyne.CanvasObject) *Dock {
-	d := &Dock{sideWidth: defaultSideWidth, overlay: container.NewStack(overlays...)}
+	d := &Dock{overlay: container.NewStack(overlays...)}
 	d.floor = NewBar(theme.ColorNameInputBackground, container.NewStack())
 	d.layer = container.New(dockLayout{d})
 	d.sideDivider = newDivider(desktop.HResizeCursor, d.beginSideResize)
@@ -117,7 +120,7 @@ func (d *Dock) rearrange() {
 func (d *Dock) beginSideResize() func(fyne.Delta) {
 	start := d.shownSideWidth(d.Size())
 	return func(moved fyne.Delta) {
-		d.sideWidth = start - moved.DX
+		d.sideWidth = max(start-moved.DX, minColumnWidth)
 		d.rearrange()
 	}
 }

@@ -28,8 +28,10 @@ func TestDockedCardsShareTheWindow(t *testing.T) {
 	wantBox(t, "the upper side card", cards[0], box{710, 0, 290, 300})
 	wantBox(t, "the lower side card", cards[2], box{710, 301, 290, 299})
 
+	dock.Resize(fyne.NewSize(700, 600))
+	wantBox(t, "the main card of a narrow window", cards[1], box{0, 0, 489, 600})
 	dock.SetCards(cards[:1])
-	wantBox(t, "the only card", cards[0], box{0, 0, 1000, 600})
+	wantBox(t, "the only card", cards[0], box{0, 0, 700, 600})
 }
 
 func TestDividersResizeTheColumnAndItsRows(t *testing.T) {

@@ -1,6 +1,7 @@
 package widgets
 
 import (
+	"cmp"
 	"math"
 
 	"fyne.io/fyne/v2"
@@ -37,7 +38,8 @@ func (l dockLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 }
 
 func (d *Dock) shownSideWidth(size fyne.Size) float32 {
-	return round(clamp(d.sideWidth, minColumnWidth, size.Width-minColumnWidth))
+	width := cmp.Or(d.sideWidth, min(defaultSideWidth, maxDefaultSideShare*size.Width))
+	return round(clamp(width, minColumnWidth, size.Width-minColumnWidth))
 }
 
 // stack shares a column among cards. Collapsed ones take only their title bars.

@@ -3,6 +3,7 @@ package windowtest
 import (
 	"bufio"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,6 +26,9 @@ func TestMain(m *testing.M) {
 }
 
 var program = sync.OnceValues(func() (path string, err error) {
+	if err := lookAtSources(); err != nil {
+		return "", err
+	}
 	if buildFolder, err = os.MkdirTemp("", "pergola-windowtest"); err != nil {
 		return "", err
 	}
@@ -34,6 +38,20 @@ var program = sync.OnceValues(func() (path string, err error) {
 	}
 	return path, nil
 })
+
+// lookAtSources makes `go test` run these tests again when the program changes.
+// Its cache knows of the files that a test looks at, but not those that a child does.
+func lookAtSources() error {
+	return filepath.WalkDir("../../../..", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == ".git" && entry.IsDir() {
+			return filepath.SkipDir
+		}
+		if err == nil && entry.Type().IsRegular() {
+			_, _ = os.Stat(path) // One that has just gone is no source.
+		}
+		return err
+	})
+}
 
 // desktop is an X server, a home folder and, once started, the program.
 type desktop struct {

@@ -11,6 +11,7 @@ import (
 var (
 	view        = image.Rect(0, 43, 909, 771)
 	firstEntity = image.Rect(1100, 82, 1140, 104)
+	hintStart   = image.Rect(430, 10, 520, 32)
 	statusText  = image.Rect(0, 773, 800, 800)
 	noticeArea  = image.Rect(499, 103, 899, 300)
 	// stage is the part of the view that no card or notice covers.
@@ -76,7 +77,7 @@ func (d *desktop) choose(menu image.Point, n int) {
 func (d *desktop) takeBox() {
 	d.Helper()
 	d.click(middle(boxButton))
-	d.waitFor("the box tool", func(s screen) bool { return !s.fills(grey, boxButton) })
+	d.waitFor("the box tool and its hint", func(s screen) bool { return !s.fills(grey, boxButton) && s.edges(hintStart) > 0 })
 }
 
 // watchWorldPlay checks each screen until the clock has been seen to move a dozen

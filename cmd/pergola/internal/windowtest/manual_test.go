@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -23,6 +24,18 @@ func (d *desktop) saveForManual(name string, s screen, area image.Rectangle) {
 	d.must(file.Close())
 }
 
+// settled returns the screen once it has stayed the same for longer than the
+// renderer waits before it draws a still view finely.
+func (d *desktop) settled() screen {
+	last, since := d.screen(), time.Now()
+	return d.waitFor("a still screen", func(s screen) bool {
+		if s.differs(last, s.bounds) {
+			last, since = s, time.Now()
+		}
+		return time.Since(since) > 2*time.Second
+	})
+}
+
 func TestTheManualsPictures(t *testing.T) {
 	if !*screenshots {
 		t.Skip("-screenshots is not given")
@@ -30,9 +43,7 @@ func TestTheManualsPictures(t *testing.T) {
 	t.Run("window", func(t *testing.T) {
 		d := newDesktop(t)
 		d.open("demo")
-		s := d.waitFor("the world", func(s screen) bool {
-			return s.shows(red, stage) && s.edges(simTime) > 100 && s.edges(firstEntity.Add(image.Pt(50, 0))) > 0
-		})
+		s := d.settled()
 		d.saveForManual("window.png", s, s.bounds)
 	})
 	t.Run("insert", func(t *testing.T) {
@@ -44,8 +55,8 @@ func TestTheManualsPictures(t *testing.T) {
 		d.save(path, withoutSystem(d.read(path), "physics"))
 		d.takeBox()
 		d.moveTo(project(spot))
-		s := d.waitFor("a ghost and a notice", func(s screen) bool { return boxAt(ghost, spot, inTheAir)(s) && s.shows(warningInk, noticeArea) })
-		d.saveForManual("window_insert.png", s, image.Rect(0, 0, 909, 590))
+		d.waitFor("a ghost and a notice", func(s screen) bool { return boxAt(ghost, spot, inTheAir)(s) && s.shows(warningInk, noticeArea) })
+		d.saveForManual("window_insert.png", d.settled(), image.Rect(0, 0, 909, 590))
 	})
 	t.Run("camera", func(t *testing.T) {
 		d := newDesktop(t)

@@ -84,7 +84,11 @@ func TestAwkwardInputs(t *testing.T) {
 		links    map[string][3]float64
 		problems []string
 	}{
-		"loose-xml.sdf":    {steps: 2000, links: map[string][3]float64{"ball::body": {1, -2, 0.1}}},
+		"loose-xml.sdf":  {steps: 2000, links: map[string][3]float64{"ball::body": {1, -2, 0.1}}},
+		"no-normals.sdf": {steps: 2000, links: map[string][3]float64{"ball::body": {0.4, -0.3, 0.6}}},
+		"mirrored-mesh.sdf": {
+			steps: 2000, links: map[string][3]float64{"left::body": {-2.4, -0.3, 0.6}, "right::body": {2.4, -0.3, 0.1}},
+		},
 		"leaves-limit.sdf": {steps: 2000, links: map[string][3]float64{"lift::platform": {0, 0, 1.5}}},
 		"closed-loop.sdf": {steps: 4000, links: map[string][3]float64{
 			"swing::seat": {0.5, 0, 1}, "swing::left": {0, 0, 1.5}, "swing::right": {1, 0, 1.5},

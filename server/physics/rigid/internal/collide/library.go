@@ -55,14 +55,14 @@ func meshShape(g *sdf.Geometry) (Shape, error) {
 		s.reach = max(s.reach, v.Length())
 	}
 	area, volume := surface.Measure()
-	if asked := g.Optimization == sdf.ConvexHull; asked || volume > 0 && !surface.BendsInward() {
+	if asked := g.Optimization == sdf.ConvexHull; asked || volume > 0 && surface.IsClosed() && !surface.BendsInward() {
 		if p := facet.NewHull(surface.Vertices()); p != nil && (asked || math.Abs(volume-p.Volume) <= (1-convexVolume)*p.Volume) {
 			s.kind, s.polyhedron = hull, p
 			return s, nil
 		}
 	}
 	s.surface = surface
-	if volume != 0 {
+	if math.Abs(volume) > roundOff*area*s.thickness {
 		s.bulk, s.winding = min(s.bulk, 2*math.Abs(volume)/area), math.Copysign(1, volume)
 	}
 	return s, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/meshtest"
@@ -129,8 +130,10 @@ func sameAsBox(a, b body, found []Manifold, want Manifold, size float64) error {
 func TestTwoBoxesOfTrianglesAreTwoBoxes(t *testing.T) {
 	rarely(t, 1000, func(r *rand.Rand) error {
 		a, b, size := nearlyTouching(t, r, sdf.Box, -0.005, -0.001)
-		want := leastSeparation(collideOnce(t, a, b, 0.01*size))
+		exact := collideOnce(t, a, b, 0.01*size)
+		want := leastSeparation(exact)
 		c := newCourse(t, body{shell(b.Size, 1+r.IntN(3)), b.pose}, body{shell(a.Size, 1+r.IntN(3)), a.pose})
+		c.contacts(spatial.Pose{Position: b.pose.Position.AddScaled(exact.Normal, 0.005*size), Rotation: b.pose.Rotation}, 0.01*size)
 		// In an overlap, every way out that is shorter than the margin may be a patch.
 		if got := deepestOf(c.contacts(b.pose, 0.01*size)); want < -1e-4*size && (got > want+1e-3*size || got < -0.0101*size) {
 			return fmt.Errorf("separation is %.5f sizes, want %.5f", got/size, want/size)
@@ -175,6 +178,29 @@ func TestNoGhostEdgesOnMeshesAndTerrains(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// A cup of one wall has no inside, and a floor has two sides. Neither may hold the other back.
+func TestOpenMeshIsNeverPulledIntoAFloor(t *testing.T) {
+	floor := meshtest.Geometry(meshtest.Sheet(20, 20, func(u, v float64) vec {
+		return spatial.V(u-0.5, v-0.5, 2e-4*(math.Cos(20*math.Pi*u)*math.Cos(10*math.Pi*v)-1))
+	}))
+	cup := at(meshtest.Geometry(meshtest.Lathe(12, [2]float64{0, 0}, [2]float64{0.2, 0}, [2]float64{0.2, 0.2})), 0, 0, 0.005)
+	c := newCourse(t, cup, at(floor, 0, 0, 0))
+	for pose := cup.pose; pose.Position.Z > -5e-4; pose.Position.Z -= 1e-4 {
+		found := c.contacts(pose, 2e-3)
+		if slices.ContainsFunc(found, func(m Manifold) bool { return m.Normal.Z < 0.9 }) ||
+			pose.Position.Z < 1.9e-3 && math.Abs(deepestOf(found)-pose.Position.Z) > 1e-5 {
+			t.Fatalf("at z = %g: %+v", pose.Position.Z, found)
+		}
+	}
+}
+
+func TestMeshesPlacedIntoEachOtherComeOutTheShortWay(t *testing.T) {
+	board := at(shell(spatial.V(0.5, 0.5, 0.05), 2), 0, 0, 0.015)
+	if found := newCourse(t, board, at(meshtest.Geometry(meshtest.Floor(4, 3)), 0, 0, 0)).contacts(board.pose, 1e-3); !level(found, -0.01) {
+		t.Errorf("got %+v, want an overlap of 1 cm from above", found)
 	}
 }
 
@@ -315,6 +341,45 @@ func TestRiderSlidesOffAMeshTable(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+// Files hold slivers, twins, fans and triangles that cross. None may give a broken point.
+func TestAnySoupGivesSoundNumbers(t *testing.T) {
+	for seed := range 300 * *effort {
+		r := rand.New(rand.NewPCG(13, uint64(seed)))
+		soup := func() body {
+			s := meshtest.Soup{{{}, {X: 1}, {Y: 1}}}
+			corner := func() vec {
+				return spatial.V(float64(r.IntN(3)), float64(r.IntN(3)), float64(r.IntN(2))).AddScaled(randomDirection(r), [3]float64{0, 1e-6, 0.1}[r.IntN(3)])
+			}
+			for range r.IntN(30) {
+				s = append(s, [3]vec{corner(), corner(), corner()})
+			}
+			g := meshtest.Geometry(s)
+			if r.IntN(3) == 0 {
+				g.Optimization = sdf.ConvexHull
+			}
+			return body{g, spatial.Pose{Position: spatial.V(0, 0, float64(r.IntN(2))), Rotation: randomRotation(r)}}
+		}
+		rider := soup()
+		if seed%2 == 0 {
+			rider.Geometry = randomGeometry(r, finiteShapes[r.IntN(6)], 1)
+		}
+		c := newCourse(t, rider, soup(), soup(), ground, at(flatTerrain(4, 4), 0, 0, 0.5))
+		for range 3 {
+			rider.pose.Position = rider.pose.Position.AddScaled(randomDirection(r), 0.01)
+			for _, m := range c.contacts(rider.pose, 0.02) {
+				if !(math.Abs(m.Normal.Length()-1) < 1e-6) || slices.ContainsFunc(m.Points[:m.Count], func(p Point) bool {
+					return !(p.Position.Length() < 20 && p.Separation > -20 && p.Separation <= 0.02)
+				}) {
+					t.Fatalf("seed %d: %+v", seed, m)
+				}
+			}
+		}
+		if got := c.sweep(spatial.At(5, 1, -1)); !(got >= 0 && got <= 1) {
+			t.Fatalf("seed %d: the sweep gave %g", seed, got)
 		}
 	}
 }

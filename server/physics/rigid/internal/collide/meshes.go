@@ -2,6 +2,7 @@ package collide
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/facet"
 )
@@ -11,41 +12,96 @@ import (
 // around a vertex or edge say which way it points, however the mesh is wound, and one
 // that lies flat in its surface is never the corner of a patch and is passed over.
 
-// placedIn returns a solid's place in the frame of another.
-func (s *solid) placedIn(other *solid) solid {
-	return solid{
-		centre: other.pointToLocal(s.centre),
-		axes:   [3]vec{other.toLocal(s.axes[0]), other.toLocal(s.axes[1]), other.toLocal(s.axes[2])},
-	}
+// placedIn returns a frame as another sees it.
+func (s *placement) placedIn(other *placement) placement {
+	return placement{other.pointToLocal(s.centre), [3]vec{other.toLocal(s.axes[0]), other.toLocal(s.axes[1]), other.toLocal(s.axes[2])}}
 }
 
 // meshPair holds what the tests of two meshes' features share. They work in A's frame.
 type meshPair struct {
 	*surfaceQuery
 	// fromB has B's frame as its own and A's as its world.
-	fromB solid
-	// depth is the deepest overlap that is recognised.
-	depth float64
-	// sunk is the deepest overlap to look for.
-	sunk float64
+	fromB placement
+	// before is fromB as it was when the pair was last collided.
+	before placement
+	// reach is how far from a face or edge, on either side, a touch is looked for.
+	reach float64
+	// crossed says that two triangles pass through each other, and digging that the search
+	// is for an overlap that no motion explains.
+	crossed, digging bool
 }
 
 // meshOnSurface finds the touches of mesh B with surface A.
 func (sq *surfaceQuery) meshOnSurface() {
 	mesh, _ := sq.b.surface.(*facet.Mesh)
-	m := meshPair{sq, sq.b.placedIn(sq.a), float64(meshDepth * smaller(sq.a.bulk, sq.b.bulk)), 0}
-	m.sunk = m.lastDepth()
-	m.descend(mesh.Nodes(), 0)
-	if grid, ok := sq.a.surface.(*facet.Grid); ok {
-		m.liftBuried(grid, mesh)
+	m := meshPair{surfaceQuery: sq, fromB: sq.b.placedIn(&sq.a.placement), reach: sq.margin + sq.lastDepth(vec{})}
+	last := &sq.pair.cache.place
+	if m.before = m.fromB; *last != (placement{}) {
+		m.before = *last
 	}
-	sq.pair.cache.met = true
+	*last = m.fromB
+	grid, isTerrain := sq.a.surface.(*facet.Grid)
+	m.digging = isTerrain // It has one side, so no overlap can be mistaken.
+	m.descend(mesh.Nodes(), 0)
+	switch {
+	case isTerrain:
+		m.liftBuried(grid, mesh)
+	case m.crossed && !slices.ContainsFunc(sq.touches, func(t touch) bool { return t.Separation < 0 }):
+		m.dig(mesh)
+	}
+	m.dropEchoes()
+}
+
+// dropEchoes mends what two meshes with no inside can do: take a gap for an overlap from
+// the far side. That shows as opposite touches in one plane, of which the first to have
+// been there stays, or else the shallower.
+func (m *meshPair) dropEchoes() {
+	var normals [meshPatches]vec
+	count, _ := m.group(normals[:], samePatch)
+	for _, known := range [2]bool{true, false} {
+		for group := int8(count) - 1; group >= 0 && count > 1; group-- {
+			first, found := m.deepestOf(group)
+			if !found || known != m.hadPatch(first.normal) {
+				continue
+			}
+			for i := range m.touches {
+				t := &m.touches[i]
+				if t.normal.Dot(first.normal) < -samePatch && (known || !m.hadPatch(t.normal)) &&
+					math.Abs(t.Position.Sub(first.Position).Dot(first.normal)) < m.reach/2 {
+					t.shielded = true
+				}
+			}
+		}
+	}
+}
+
+func (m *meshPair) hadPatch(normal vec) bool {
+	for each := m.pair; each != nil; each = each.More {
+		if each.Manifold.Count > 0 && each.Manifold.Normal.Dot(normal) > samePatch {
+			return true
+		}
+	}
+	return false
+}
+
+// dig looks deeper, for meshes that were placed into each other. It also finds the far
+// side of a thin part, so of two opposite ways out it keeps the shorter.
+func (m *meshPair) dig(mesh *facet.Mesh) {
+	m.digging, m.touches = true, m.touches[:0]
+	m.reach = larger(m.reach, float64(meshDepth*smaller(m.a.bulk, m.b.bulk)))
+	m.descend(mesh.Nodes(), 0)
+	var normals [meshPatches]vec
+	count, _ := m.group(normals[:], samePatch)
+	m.touches = slices.DeleteFunc(m.touches, func(t touch) bool {
+		// The groups are in order of depth.
+		return t.group >= 0 && slices.ContainsFunc(normals[t.group:count], func(n vec) bool { return n.Dot(t.normal) < -samePatch })
+	})
 }
 
 // descend walks the part of B's tree that is near A.
 func (m *meshPair) descend(nodes []facet.Node, index int32) {
 	n := &nodes[index]
-	m.region.Set(m.fromB.pointToWorld(n.Middle()), &m.fromB.axes, n.Half().Add(evenly(m.margin+m.sunk)))
+	m.region.Set(m.fromB.pointToWorld(n.Middle()), &m.fromB.axes, n.Half().Add(evenly(m.reach)))
 	if n.Count == 0 {
 		if m.a.surface.Reaches(&m.region) {
 			m.descend(nodes, index+1)
@@ -54,215 +110,129 @@ func (m *meshPair) descend(nodes []facet.Node, index int32) {
 		return
 	}
 	m.found = m.a.surface.Near(&m.region, m.found[:0])
-	for id := n.First; id < n.First+n.Count && len(m.found) > 0; id++ {
-		b := &m.other
-		m.b.surface.Triangle(id, b)
+	if len(m.found) == 0 {
+		return
+	}
+	var normals [facet.LeafFaces]vec
+	leaf := m.leaf[:n.Count]
+	for k := range leaf {
+		b := &leaf[k]
+		m.b.surface.Triangle(n.First+int32(k), b)
 		for i := range b.At {
 			b.At[i] = m.fromB.pointToWorld(b.At[i])
 		}
-		normal := b.Normal()
-		for _, near := range m.found {
-			m.a.surface.Triangle(near, &m.plate.triangle)
-			m.triangles(&m.plate.triangle, b, normal)
+		normals[k] = b.Normal()
+	}
+	for _, id := range m.found {
+		a := &m.other
+		m.a.surface.Triangle(id, a)
+		normal := a.Normal()
+		for k := range leaf {
+			m.triangles(a, &leaf[k], normal, normals[k])
 		}
 	}
 }
 
-// lastDepth returns how deep the features may lie that still have to be found: as deep as
-// they were, or as deep as is recognised if the meshes have only just met.
-func (m *meshPair) lastDepth() float64 {
-	if !m.pair.cache.met {
-		return m.depth
-	}
+// lastDepth returns the last step's overlap along a normal, or along any if that is zero.
+func (sq *surfaceQuery) lastDepth(normal vec) float64 {
 	least := 0.0
-	for each := m.pair; each != nil; each = each.More {
-		least = smaller(least, each.Manifold.separation())
-	}
-	return smaller(-least, m.depth)
-}
-
-// followed returns the overlap along a normal, in A's frame, that a step's motion explains.
-func (m *meshPair) followed(normal vec) float64 {
-	normal = m.a.toWorld(normal)
-	least := 0.0
-	for each := m.pair; each != nil; each = each.More {
-		if each.Manifold.Normal.Dot(normal) > samePatch {
+	for each := sq.pair; each != nil; each = each.More {
+		if normal == (vec{}) || each.Manifold.Normal.Dot(normal) > samePatch {
 			least = smaller(least, each.Manifold.separation())
 		}
 	}
-	return m.margin - least
+	return -least
 }
 
-// slack returns how far past the end of a face or edge a touch may lie. An overlap that
-// motion does not explain must lie as far inside, or the way out is to the side.
-func (m *meshPair) slack(gap float64, normal vec) float64 {
-	if gap < -m.margin && -gap > m.followed(normal) {
-		return gap
+// slack returns how far past the end of a face or edge a touch may lie, given its place
+// and normal in A's frame. An overlap counts if the last one and the motion since explain
+// it. Any other counts only in digging, and if it is deep must lie as far inside, or the
+// way out is to the side.
+func (m *meshPair) slack(at, normal vec, gap float64) (slack float64, counts bool) {
+	if gap < -m.margin/8 {
+		closed := m.before.pointToWorld(m.fromB.pointToLocal(at)).Sub(at).Dot(normal)
+		explained := -gap <= float64(m.margin/8)+larger(0, closed)+m.lastDepth(m.a.toWorld(normal))
+		if !explained && (!m.digging || gap < -m.margin) {
+			return gap, m.digging
+		}
 	}
-	return float64(clipSlack*m.size) + float64(mitreReach*larger(0, -gap))
+	return float64(clipSlack*m.size) + float64(mitreReach*larger(0, -gap)), gap <= m.margin
 }
 
-func (m *meshPair) triangles(a, b *facet.Triangle, normalB vec) {
-	normalA := a.Normal()
-	if m.isAside(a, b, normalB) || m.isAside(b, a, normalA) {
+// heights says how far a triangle's corners are over the plane of another.
+type heights [3]float64
+
+func heightsOver(t, other *facet.Triangle, normal vec) heights {
+	base := other.At[0].Dot(normal)
+	return heights{t.At[0].Dot(normal) - base, t.At[1].Dot(normal) - base, t.At[2].Dot(normal) - base}
+}
+
+// nears reports whether the edge from corner i comes within a distance of the plane.
+func (h *heights) nears(i int, distance float64) bool {
+	from, to := h[i], h[(i+1)%3]
+	return smaller(from, to) <= distance && larger(from, to) >= -distance
+}
+
+func (h *heights) anyNears(distance float64) bool {
+	return h.nears(0, distance) || h.nears(1, distance)
+}
+
+func (m *meshPair) triangles(a, b *facet.Triangle, normalA, normalB vec) {
+	overA := heightsOver(b, a, normalA)
+	if !overA.anyNears(m.reach) {
+		return
+	}
+	overB := heightsOver(a, b, normalB)
+	if !overB.anyNears(m.reach) {
 		return
 	}
 	for i := range 3 {
-		if b.OwnsVertex[i] {
+		if b.OwnsVertex[i] && math.Abs(overA[i]) <= m.reach {
 			m.vertexOnFace(b, i, a, normalA, false)
 		}
-		if a.OwnsVertex[i] {
+		if a.OwnsVertex[i] && math.Abs(overB[i]) <= m.reach {
 			m.vertexOnFace(a, i, b, normalB, true)
 		}
+		m.crossed = m.crossed || m.pierces(b, i, &overA, a, normalA) || m.pierces(a, i, &overB, b, normalB)
+		if !a.OwnsEdge[i] || !overB.nears(i, m.reach) || m.passesBy(a, i, normalA, b) {
+			continue
+		}
 		for j := range 3 {
-			if a.OwnsEdge[i] && b.OwnsEdge[j] {
+			if b.OwnsEdge[j] && overA.nears(j, m.reach) {
 				m.edgeOnEdge(a, i, b, j)
 			}
 		}
 	}
 }
 
-// isAside reports whether a triangle is too far from the plane of another to matter.
-func (m *meshPair) isAside(t, other *facet.Triangle, normal vec) bool {
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, p := range t.At {
-		height := p.Sub(other.At[0]).Dot(normal)
-		low, high = smaller(low, height), larger(high, height)
-	}
-	return larger(low, -high) > larger(m.margin, m.depth)
+// passesBy reports whether a triangle stays out of reach of another's edge, to one side.
+func (m *meshPair) passesBy(t *facet.Triangle, edge int, normal vec, other *facet.Triangle) bool {
+	outward := t.At[(edge+1)%3].Sub(t.At[edge]).Cross(normal)
+	base := t.At[edge].Dot(outward)
+	aside := heights{other.At[0].Dot(outward) - base, other.At[1].Dot(outward) - base, other.At[2].Dot(outward) - base}
+	return !aside.anyNears(float64(2 * m.reach * outward.Length()))
 }
 
-// vertexOnFace tests a corner of one triangle against the other's face. The corner is
-// B's unless flipped is set.
-func (m *meshPair) vertexOnFace(t *facet.Triangle, corner int, face *facet.Triangle, normal vec, flipped bool) {
-	at := t.At[corner]
-	gap, outside := at.Sub(face.At[0]).Dot(normal), math.Inf(-1)
-	reach := larger(m.margin, m.depth)
-	if math.Abs(gap) > reach {
-		return
-	}
-	for i, from := range face.At {
-		outside = larger(outside, face.At[(i+1)%3].Sub(from).Cross(normal).Normalized().Dot(at.Sub(from)))
-	}
-	if outside > float64(clipSlack*m.size)+math.Abs(gap) {
-		return
-	}
-	for _, sign := range [2]float64{1, -1} {
-		up, height := normal.Scale(sign), float64(gap*sign)
-		aToB, winding := up, m.a.winding
-		if flipped {
-			aToB, winding = up.Neg(), m.b.winding
-		}
-		if sign == -winding || height > m.margin || height < -m.depth || !m.pointsInto(t.Vertices[corner], up, at, flipped) {
-			continue
-		}
-		if slack := m.slack(height, aToB); outside <= larger(slack, 0) && (slack > 0 || m.clearOfRidges(at, face, up, -slack, flipped)) {
-			feature := mix(uint32(t.Vertices[corner]), uint32(face.ID))
-			if flipped {
-				feature |= featureOfA
-			}
-			m.add(touch{Point: Point{at.AddScaled(up, -height/2), height, feature}, normal: aToB, face: face.ID, faceOfB: flipped, onFace: !flipped})
-		}
-	}
-}
-
-// pointsInto reports whether a vertex sticks out of its mesh against a face's normal.
-func (m *meshPair) pointsInto(vertex int32, up, at vec, ofA bool) bool {
-	surface, down, facesMiddle := m.b.surface, m.fromB.toLocal(up.Neg()), m.a.middle
-	if ofA {
-		surface, down, facesMiddle = m.a.surface, up.Neg(), m.fromB.pointToWorld(m.b.middle)
-	}
-	if m.a.kind == terrain && up.Z < 0 != ofA {
+// pierces reports whether an edge of a triangle passes through a face.
+func (m *meshPair) pierces(t *facet.Triangle, edge int, over *heights, face *facet.Triangle, normal vec) bool {
+	if !over.nears(edge, -clipSlack*m.size) {
 		return false
 	}
-	highest, mean := m.slopesAt(surface, vertex, down)
-	if highest > vertexRise {
-		return false
-	}
-	if mean < -levelRise {
-		return true
-	}
-	// The vertex lies flat. It counts only on the rim of a sheet, and on the face's outer side.
-	return mean < levelRise && surface.OnBorder(vertex) && at.Sub(facesMiddle).Dot(up) > 0
+	next := (edge + 1) % 3
+	return outsideOf(face, normal, t.At[edge].AddScaled(t.At[next].Sub(t.At[edge]), over[edge]/(over[edge]-over[next]))) <= clipSlack*m.size
 }
 
-// clearOfRidges reports whether a point over a face is some way from each of its edges
-// at which the surface ends or turns.
-func (m *meshPair) clearOfRidges(at vec, face *facet.Triangle, up vec, distance float64, ofB bool) bool {
-	surface, local := m.a.surface, up
-	if ofB {
-		surface, local = m.b.surface, m.fromB.toLocal(up)
-	}
+// outsideOf returns how far a point is beyond the edges of a face, seen along its normal.
+func outsideOf(face *facet.Triangle, normal, at vec) float64 {
+	outside := math.Inf(-1)
 	for i, from := range face.At {
-		if flatten(at.Sub(from), up).Length() < 2*distance && (m.isPeak(surface, face.Vertices[i], local) || m.isPeak(surface, face.Vertices[i], local.Neg())) {
-			return false
-		}
-		edge := segmentOf(from, face.At[(i+1)%3])
-		if flatten(flatten(at.Sub(from), up), edge.along).Length() >= distance {
-			continue
-		}
-		if face.Wings[i] == facet.NoWing || math.Abs(m.wing(face, i, edge, ofB).Dot(up)) > gentleSlope {
-			return false
-		}
+		outward := face.At[(i+1)%3].Sub(from).Cross(normal)
+		outside = larger(outside, outward.Dot(at.Sub(from))/outward.Length())
 	}
-	return true
+	return outside
 }
 
-// wing returns the direction in which the surface goes on beyond an edge of a triangle.
-// At a border it doubles back, as the blade of a knife does.
-func (m *meshPair) wing(t *facet.Triangle, index int, edge segment, ofB bool) vec {
-	far := t.At[(index+2)%3]
-	switch {
-	case t.Wings[index] == facet.NoWing:
-	case ofB:
-		far = m.fromB.pointToWorld(m.b.surface.Vertex(t.Wings[index]))
-	default:
-		far = m.a.surface.Vertex(t.Wings[index])
-	}
-	return flatten(far.Sub(edge.centre), edge.along).Normalized()
-}
-
-// wings returns the directions in which the surface leaves an edge, and whether the edge
-// may stick out: it is not flat, nor a furrow in a closed mesh.
-func (m *meshPair) wings(t *facet.Triangle, index int, edge segment, ofB bool) (wings [2]vec, sharp bool) {
-	wings = [2]vec{flatten(t.At[(index+2)%3].Sub(edge.centre), edge.along).Normalized(), m.wing(t, index, edge, ofB)}
-	winding := m.a.winding
-	if ofB {
-		winding = m.b.winding
-	}
-	return wings, squared(wings[0].Add(wings[1])) > flatTilt*flatTilt && winding*edge.along.Cross(wings[0]).Dot(wings[1]) <= 0
-}
-
-func (m *meshPair) edgeOnEdge(a *facet.Triangle, i int, b *facet.Triangle, j int) {
-	edgeA, edgeB := segmentOf(a.At[i], a.At[(i+1)%3]), segmentOf(b.At[j], b.At[(j+1)%3])
-	normal, sine := direction(edgeA.along.Cross(edgeB.along), vec{})
-	gap := edgeB.centre.Sub(edgeA.centre).Dot(normal)
-	if sine < crossingSine || math.Abs(gap) > larger(m.margin, m.depth) {
-		return
-	}
-	alongA, _ := edgeA.crossing(edgeB)
-	alongB, _ := edgeB.crossing(edgeA)
-	outside := larger(math.Abs(alongA)-edgeA.half, math.Abs(alongB)-edgeB.half)
-	if outside > float64(clipSlack*m.size)+math.Abs(gap) {
-		return
-	}
-	// Both of A's triangles must fall away behind the normal, and B's rise ahead of it.
-	wingsA, sharpA := m.wings(a, i, edgeA, false)
-	wingsB, sharpB := m.wings(b, j, edgeB, true)
-	if wingsB[0].Add(wingsB[1]).Sub(wingsA[0]).Sub(wingsA[1]).Dot(normal) < 0 {
-		normal, gap = normal.Neg(), -gap
-	}
-	rise := larger(larger(wingsA[0].Dot(normal), wingsA[1].Dot(normal)), -smaller(wingsB[0].Dot(normal), wingsB[1].Dot(normal)))
-	backward := wingsA[0].Add(wingsA[1]).Dot(normal) > flatTilt || wingsB[0].Add(wingsB[1]).Dot(normal) < -flatTilt
-	if !sharpA || !sharpB || backward || rise > edgeRise || gap > m.margin || gap < -m.depth ||
-		outside > m.slack(gap, normal) || m.a.kind == terrain && normal.Z < 0 {
-		return
-	}
-	feature := mix(uint32(a.ID), uint32(b.ID)) + uint32(featureCrossing+3*i+j)
-	m.add(touch{Point: Point{edgeA.at(alongA).AddScaled(normal, gap/2), gap, feature}, normal: normal, face: a.ID})
-}
-
-// liftBuried adds the vertices that lie deep under a terrain, if the middle of B does.
+// liftBuried adds the vertices that lie deep under a terrain, if there may be any.
 func (m *meshPair) liftBuried(grid *facet.Grid, mesh *facet.Mesh) {
 	depthOf := func(at vec) (normal vec, gap float64) {
 		id, ok := grid.Under(at)
@@ -274,12 +244,13 @@ func (m *meshPair) liftBuried(grid *facet.Grid, mesh *facet.Mesh) {
 		normal = t.Normal()
 		return normal, at.Sub(t.At[0]).Dot(normal)
 	}
-	if _, gap := depthOf(m.fromB.pointToWorld(m.b.middle)); gap >= 0 && m.sunk < m.depth {
+	explained := slices.ContainsFunc(m.touches, func(t touch) bool { return t.Separation < 0 })
+	if _, gap := depthOf(m.fromB.pointToWorld(m.b.middle)); gap >= 0 && (explained || !m.crossed) {
 		return
 	}
 	for i, v := range mesh.Vertices() {
 		at := m.fromB.pointToWorld(v)
-		if normal, gap := depthOf(at); gap < -m.depth {
+		if normal, gap := depthOf(at); gap < -m.margin {
 			m.add(touch{Point: Point{at.AddScaled(normal, -gap/2), gap, uint32(i)}, normal: normal, face: noFace})
 		}
 	}

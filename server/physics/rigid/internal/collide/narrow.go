@@ -15,8 +15,8 @@ type cache struct {
 	axis vec
 	// flipped says that the last flat face was B's.
 	flipped bool
-	// met says that two meshes have been collided before.
-	met bool
+	// place is where mesh B last stood in the frame of surface A.
+	place placement
 	// ridges says which shapes last touched with a straight line.
 	ridges ridges
 	// spokes point to where the discs of A and B have the first of their four points.

@@ -48,7 +48,7 @@ type Shape struct {
 	surface    facet.Surface
 	// bulk is how thick the parts of a mesh typically are.
 	bulk float64
-	// winding turns a closed mesh's normals outward: 1 or -1. It is 0 for any other.
+	// winding turns a mesh's normals outward: 1 or -1. It is 0 if there is no clear inside.
 	winding float64
 }
 
@@ -113,6 +113,11 @@ func (s Shape) Reach() float64 { return s.reach }
 // solid is a shape placed in the world. A plane's normal is its third axis.
 type solid struct {
 	Shape
+	placement
+}
+
+// placement is a frame: its origin and axes, seen from the world.
+type placement struct {
 	centre vec
 	axes   [3]vec
 }
@@ -132,17 +137,17 @@ func (s *solid) place(pose spatial.Pose) {
 	}
 }
 
-// toLocal and toWorld turn a direction between the world's axes and the solid's.
-func (s *solid) toLocal(d vec) vec {
+// toLocal and toWorld turn a direction between the world's axes and the frame's.
+func (s *placement) toLocal(d vec) vec {
 	return vec{X: s.axes[0].Dot(d), Y: s.axes[1].Dot(d), Z: s.axes[2].Dot(d)}
 }
 
-func (s *solid) toWorld(d vec) vec {
+func (s *placement) toWorld(d vec) vec {
 	return s.axes[0].Scale(d.X).AddScaled(s.axes[1], d.Y).AddScaled(s.axes[2], d.Z)
 }
 
-func (s *solid) pointToLocal(p vec) vec { return s.toLocal(p.Sub(s.centre)) }
-func (s *solid) pointToWorld(p vec) vec { return s.centre.Add(s.toWorld(p)) }
+func (s *placement) pointToLocal(p vec) vec { return s.toLocal(p.Sub(s.centre)) }
+func (s *placement) pointToWorld(p vec) vec { return s.centre.Add(s.toWorld(p)) }
 
 // ranks orders the kinds within a pair, which halves the cases.
 var ranks = [...]int8{plane: -4, terrain: -3, mesh: -2, triangle: -1, sphere: 1}

@@ -102,8 +102,9 @@ type surfaceQuery struct {
 	// cache and manifold serve one triangle at a time.
 	cache    cache
 	manifold Manifold
-	// other is a triangle of B, if that is a mesh too.
+	// other is any triangle that is being looked at, and leaf those of a leaf of B's tree.
 	other facet.Triangle
+	leaf  [facet.LeafFaces]facet.Triangle
 }
 
 func (s *Space) collideSurface(p *Pair, margin float64, scratch *Scratch) {

@@ -17,7 +17,7 @@ func (sq *surfaceQuery) convexOnSurface(s *Space, scratch *Scratch) {
 	if middle := b.pointToWorld(b.middle); !sq.isBuried(q, middle) {
 		for _, id := range sq.near(sq.a, middle, &b.axes, b.half.Add(evenly(b.skin+sq.margin))) {
 			sq.a.surface.Triangle(id, &sq.plate.triangle)
-			if !sq.onTriangle(q) {
+			if s.colliders[sq.pair.B].static && sq.overBoxFace() || !sq.onTriangle(q) {
 				continue
 			}
 			if s.colliders[sq.pair.B].static {
@@ -63,6 +63,37 @@ func (sq *surfaceQuery) isBuried(q *query, middle vec) bool {
 	sq.beginTriangle(q)
 	q.standOn(&ground, false, 0)
 	sq.keepManifold(q)
+	return true
+}
+
+// overBoxFace is the short way for a triangle that lies wholly over one face of box B, as
+// those of a mesh on a floor do. It adds the vertices, and reports whether it applied.
+func (sq *surfaceQuery) overBoxFace() bool {
+	t, b := &sq.plate.triangle, sq.b
+	if b.kind != box {
+		return false
+	}
+	var at [3]vec
+	var gaps [3]float64
+	var outward vec
+	for i := range at {
+		at[i] = sq.a.pointToWorld(t.At[i])
+		p := b.pointToLocal(at[i])
+		beyond := absolute(p).Sub(b.half)
+		axis := largestAxis(beyond)
+		gaps[i] = components(beyond)[axis]
+		normal, aside := b.axes[axis].Scale(math.Copysign(1, components(p)[axis])), components(beyond)
+		if i > 0 && normal != outward || larger(aside[(axis+1)%3], aside[(axis+2)%3]) > -sq.margin {
+			return false
+		}
+		outward = normal
+	}
+	for i, gap := range gaps {
+		if t.OwnsVertex[i] && gap <= sq.margin {
+			point := Point{at[i].AddScaled(outward, -gap/2), gap, uint32(t.Vertices[i])}
+			sq.touches = append(sq.touches, touch{Point: point, normal: outward.Neg(), face: noFace})
+		}
+	}
 	return true
 }
 

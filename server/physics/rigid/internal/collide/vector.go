@@ -85,19 +85,18 @@ func (s segment) at(t float64) vec { return s.centre.AddScaled(s.along, t) }
 func (s segment) nearest(p vec) float64 { return clamp(p.Sub(s.centre).Dot(s.along), s.half) }
 
 // crossing returns the parameter at which the line of s passes nearest to the line
-// of other, or false if they are parallel.
-func (s segment) crossing(other segment) (float64, bool) {
+// of other, or zero if they are parallel.
+func (s segment) crossing(other segment) float64 {
 	normal := s.along.Cross(other.along)
 	sineSquared := squared(normal)
 	if sineSquared < parallelSine*parallelSine {
-		return 0, false
+		return 0
 	}
-	return other.centre.Sub(s.centre).Cross(other.along).Dot(normal) / sineSquared, true
+	return other.centre.Sub(s.centre).Cross(other.along).Dot(normal) / sineSquared
 }
 
 // closestPoints returns the points at which two segments are nearest.
 func closestPoints(a, b segment) (onA, onB vec) {
-	t, _ := a.crossing(b)
-	onB = b.at(b.nearest(a.at(clamp(t, a.half))))
+	onB = b.at(b.nearest(a.at(clamp(a.crossing(b), a.half))))
 	return a.at(a.nearest(onB)), onB
 }

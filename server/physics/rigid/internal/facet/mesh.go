@@ -20,8 +20,6 @@ type Mesh struct {
 	facesAt  lists
 	onBorder []bool
 	nodes    []Node
-	// tangled says that some edge is on a border, or between faces that are wound differently.
-	tangled bool
 }
 
 type meshFace struct {
@@ -100,7 +98,6 @@ func (m *Mesh) connect(id int32) {
 		along := m.vertices[to].Sub(origin)
 		sideOf := func(v int32) vec { return along.Cross(m.vertices[v].Sub(origin)).Normalized() }
 		f.wings[i], f.ownsEdge[i], f.ownsVertex[i] = NoWing, true, m.facesAt.of(from)[0] == id
-		opposed := false
 		for _, other := range m.facesAround(from, to) {
 			v := &m.faces[other].vertices
 			if other == id || !slices.Contains(v[:], from) || !slices.Contains(v[:], to) {
@@ -111,9 +108,8 @@ func (m *Mesh) connect(id int32) {
 			if f.wings[i] != NoWing && sideOf(wing).Sub(sideOf(f.wings[i])).Dot(sideOf(f.vertices[(i+2)%3])) >= 0 {
 				continue
 			}
-			f.wings[i], opposed = wing, v[(slices.Index(v[:], to)+1)%3] == from
+			f.wings[i] = wing
 		}
-		m.tangled = m.tangled || !opposed
 		if f.wings[i] == NoWing {
 			m.onBorder[from], m.onBorder[to] = true, true
 		}
@@ -163,18 +159,37 @@ func (m *Mesh) Neighbours(vertex int32, found []int32) []int32 {
 func (m *Mesh) OnBorder(vertex int32) bool { return m.onBorder[vertex] }
 
 // Measure returns the area and volume of the mesh. The volume is negative if the mesh is
-// wound clockwise from outside, and zero unless it is closed and wound one way.
+// wound clockwise from outside. It is zero if the mesh is so open, or so mixed in its
+// winding, that it has no clear inside; the cracks that most files have do not matter.
 func (m *Mesh) Measure() (area, volume float64) {
+	const opening = 0.02
 	middle := m.Bounds().Middle()
+	var net vec
 	for i := range m.faces {
 		a, b, c := m.corners(&m.faces[i])
-		normal := b.Sub(a).Cross(c.Sub(a))
-		area, volume = area+float64(normal.Length()/2), volume+normal.Dot(a.Sub(middle))/6
+		normal := b.Sub(a).Cross(c.Sub(a)).Scale(0.5)
+		net, area, volume = net.Add(normal), area+normal.Length(), volume+normal.Dot(a.Sub(middle))/3
 	}
-	if m.tangled {
+	if net.Length() > opening*area {
 		return area, 0
 	}
 	return area, volume
+}
+
+// IsClosed reports whether every edge has a wing.
+func (m *Mesh) IsClosed() bool { return !slices.Contains(m.onBorder, true) }
+
+// Outward returns the way in which the faces around a vertex look, by their winding. Each
+// weighs about as much as its angle there.
+func (m *Mesh) Outward(vertex int32) (sum spatial.Vec3) {
+	at := m.vertices[vertex]
+	for _, id := range m.facesAt.of(vertex) {
+		v := &m.faces[id].vertices
+		corner := slices.Index(v[:], vertex)
+		next, previous := m.vertices[v[(corner+1)%3]].Sub(at).Normalized(), m.vertices[v[(corner+2)%3]].Sub(at).Normalized()
+		sum = sum.AddScaled(next.Cross(previous).Normalized(), next.Sub(previous).Length())
+	}
+	return sum
 }
 
 // BendsInward reports whether the surface is hollow, seen from outside, at any edge.

@@ -39,10 +39,10 @@ func wrap(sites []site) []hullTriangle {
 	if !w.start() {
 		return nil
 	}
-	// Each expansion uses up a site.
-	for i := 0; i < len(w.triangles); i++ {
-		if t := &w.triangles[i]; !t.gone && len(t.outside) > 0 {
-			w.expand(int32(i))
+	// Each expansion adds triangles to the end of the list, and uses up a site.
+	for next := int32(0); int(next) < len(w.triangles); next++ {
+		if t := &w.triangles[next]; !t.gone && len(t.outside) > 0 {
+			w.expand(next)
 		}
 	}
 	var kept []hullTriangle

@@ -1,6 +1,7 @@
 package facet
 
-const leafFaces = 4
+// LeafFaces is the most triangles that a leaf holds.
+const LeafFaces = 4
 
 // Node is a box in a mesh's tree. A leaf holds Count triangles from First on. Any other
 // node has a Count of zero, and its children are the next node and node First.
@@ -27,7 +28,7 @@ func (m *Mesh) buildTree() {
 func (m *Mesh) split(centres []vec, first, end, depth int) Box {
 	index, bounds := len(m.nodes), emptyBox()
 	m.nodes = append(m.nodes, Node{First: int32(first), Count: int32(end - first)})
-	if end-first <= leafFaces {
+	if end-first <= LeafFaces {
 		for _, f := range m.faces[first:end] {
 			for _, v := range f.vertices {
 				bounds.include(m.vertices[v])
@@ -101,6 +102,6 @@ func (m *Mesh) reaches(index int32, r *Region) bool {
 	if n.Count == 0 {
 		return r.reachesBox(&n.Box) && (m.reaches(index+1, r) || m.reaches(n.First, r))
 	}
-	var found [leafFaces]int32
+	var found [LeafFaces]int32
 	return len(m.near(index, r, found[:0])) > 0
 }

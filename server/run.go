@@ -12,6 +12,10 @@ const (
 	// pausedInterval is how often systems are called while nothing happens. A
 	// message or a command wakes the loop at once.
 	pausedInterval = 100 * time.Millisecond
+	// A system that hears the clock, or its own messages, would wake a paused loop
+	// for ever. After maxEchoes calls in a row that each leave a message, they are echoInterval apart.
+	maxEchoes    = 16
+	echoInterval = 20 * time.Millisecond
 	// maxLag is how much lost time is made up by stepping faster. It covers the
 	// coarseness of timers, but a long stall is not followed by a rush.
 	maxLag = 100 * time.Millisecond
@@ -58,6 +62,7 @@ type loop struct {
 	configChanged <-chan struct{}
 	timer         *time.Timer
 	due           time.Time // when the next step should start
+	echoes        int       // paused calls in a row that left a message
 }
 
 // attend deals with whatever arrived since the last step. Each channel is tried
@@ -82,9 +87,10 @@ func (l *loop) advance() (stepped bool) {
 	if !s.control.wantsStep() {
 		l.due = time.Time{}
 		s.tick(true)
-		l.wait(pausedInterval, s.messages.Ready())
+		l.rest()
 		return false
 	}
+	l.echoes = 0
 	if period := s.period(); period > 0 {
 		now := time.Now()
 		if early := l.due.Sub(now); early > 0 {
@@ -99,6 +105,19 @@ func (l *loop) advance() (stepped bool) {
 	s.tick(false)
 	s.control.stepTaken(s.now.SimTime)
 	return true
+}
+
+// rest waits between the calls of a paused world.
+func (l *loop) rest() {
+	select {
+	case <-l.server.messages.Ready():
+		if l.echoes++; l.echoes > maxEchoes {
+			l.wait(echoInterval, nil)
+		}
+	default:
+		l.echoes = 0
+		l.wait(pausedInterval, l.server.messages.Ready())
+	}
 }
 
 // wait sleeps until the time is up or something needs attention.

@@ -65,6 +65,28 @@ func TestAStallIsNamedAndNotFollowedByARush(t *testing.T) {
 	})
 }
 
+func TestAPausedWorldRestsAlthoughASystemHearsTheClock(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const calls = 1000
+		heard := 0
+		f := servertest.Start(t, withScripts(server.Config{SDF: pacedWorld(1)}, scripted{
+			configure: func(setup *system.Setup) error {
+				_, err := transport.Subscribe(setup.Node, "/clock", func(*msgs.Clock) {
+					if heard++; heard == calls {
+						system.Emit(setup.Events, system.Stop{})
+					}
+				})
+				return err
+			},
+		}))
+		start := time.Now()
+		must(t, f.Run(t.Context(), 0))
+		if took := time.Since(start); took < calls*time.Second/100 {
+			t.Errorf("the systems were called %d times in %v, want at most 100 times a second", calls, took)
+		}
+	})
+}
+
 func TestControlService(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		pausedCalls := make(chan system.Step, 1)

@@ -111,6 +111,9 @@ func (s *Server) followEntities() {
 		return
 	}
 	delta := s.newEntities.Take()
+	if len(delta.Removed) > 0 {
+		s.removeLooseJoints()
+	}
 	var change SystemsChange
 	orphaned := func(m *roster.Member) bool { return !s.entities.Exists(m.Entity) }
 	change.Removed = describe(s.systems.Stop(orphaned))
@@ -134,6 +137,16 @@ func (s *Server) followEntities() {
 		}
 	}
 	s.announceIfAny(change)
+}
+
+// removeLooseJoints removes the joints that have lost a link, as one of the world's does when a model goes.
+func (s *Server) removeLooseJoints() {
+	gone := func(link ecs.Entity) bool { return link != ecs.None && !s.entities.Exists(link) }
+	for e, joint := range component.Joint.All(s.View()) {
+		if gone(joint.Parent) || gone(joint.Child) {
+			s.entities.Remove(e)
+		}
+	}
 }
 
 func (s *Server) isFromFile(e ecs.Entity) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
+	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 )
@@ -31,6 +32,27 @@ func TestActorOpensInTheDefaultWorld(t *testing.T) {
 	if !component.Actor.Has(f.View(), f.Entity("a")) {
 		t.Error("a is no actor")
 	}
+}
+
+func TestAJointOfTheWorldGoesWithEitherModel(t *testing.T) {
+	world := ""
+	for _, name := range []string{"a", "b", "c"} {
+		world += `<model name="` + name + `"><link name="l"/></model>`
+	}
+	f := servertest.Start(t, server.Config{SDF: servertest.World(world + `
+		<joint name="held" type="fixed"><parent>world</parent><child>a::l</child></joint>
+		<joint name="ab" type="ball"><parent>a::l</parent><child>b::l</child></joint>
+		<joint name="bc" type="ball"><parent>b::l</parent><child>c::l</child></joint>`)})
+	f.Request("/world/w/remove", &msgs.Entity{Name: "b"})
+	f.Step(100)
+	var left []string
+	for joint := range component.Joint.All(f.View()) {
+		left = append(left, component.Name.Of(f.View(), joint))
+	}
+	if a, c := f.Pose("a").Position.Z, f.Pose("c").Position.Z; len(left) != 1 || left[0] != "held" || a != 0 || c > -0.04 {
+		t.Errorf("the joints %q are left; a is at the height %v, and c at %v", left, a, c)
+	}
+	f.Expect()
 }
 
 func TestRefusals(t *testing.T) {

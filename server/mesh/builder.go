@@ -88,8 +88,6 @@ func (b *builder) area(corners []corner) (sum spatial.Vec3) {
 	return sum
 }
 
-func cross(a, b, c spatial.Vec3) spatial.Vec3 { return b.Sub(a).Cross(c.Sub(a)) }
-
 func (b *builder) isConvex(corners []corner) bool {
 	n := len(corners)
 	if n <= 3 {
@@ -157,19 +155,6 @@ func (b *builder) normal(c corner) (spatial.Vec3, bool) {
 		return spatial.Vec3{}, false
 	}
 	return direction(b.pools.normals[c.normal])
-}
-
-// direction returns v with unit length, or straight up and false if it has none.
-func direction(v spatial.Vec3) (spatial.Vec3, bool) {
-	if length := v.Length(); length > 1e-150 && isFinite(length) {
-		return v.Scale(1 / length), true
-	}
-	return spatial.V(0, 0, 1), false
-}
-
-func flatNormal(a, b, c spatial.Vec3) spatial.Vec3 {
-	normal, _ := direction(cross(a, b, c))
-	return normal
 }
 
 func (b *builder) addVertex(c corner, normal spatial.Vec3) {

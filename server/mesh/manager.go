@@ -90,6 +90,12 @@ func (m *Manager) parse(path string, data []byte) (mesh *Mesh, err error) {
 	if err != nil {
 		return nil, err
 	}
+	for i, part := range mesh.Parts {
+		if part.hasWrongNormals() {
+			mesh.Parts[i] = part.flatShaded()
+			r.report(r.line(0).Notef("normals that point along or into their faces are replaced"))
+		}
+	}
 	mesh.Problems = r.problems
 	return mesh, nil
 }

@@ -68,6 +68,13 @@ func TestOBJConcaveFaceIsCutWithinItsOutline(t *testing.T) {
 	expectFlat(t, load(t, "a.obj", ell+"f 1 6 5 4 3 2"), v(0, 3, 0))
 }
 
+func TestNormalsThatContradictTheirFacesAreReplaced(t *testing.T) {
+	m := load(t, "a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0.5 0\nvn 0 0 -1\nf 1/1/1 2/1/1 3/1/1 4/1/1")
+	expectFlat(t, m, v(0, 0, 1))
+	expectEqual(t, "normal", m.Parts[0].Normals[5], v(0, 0, 1))
+	expectEqual(t, "texture coordinates", m.Parts[0].TexCoords[5], [2]float32{0.5, 1})
+}
+
 func TestOBJTellsOfMaterialsThatItLacks(t *testing.T) {
 	expectError(t, load(t, "a.obj", groupsOBJ).Problems, "a.obj:1: warning: the materials of")
 	expectError(t, load(t, "a.obj", groupsOBJ, "my paints.mtl", "newmtl print").Problems, `a.obj:10: warning: the material "red glass"`)

@@ -21,21 +21,21 @@ const (
 // readSTL goes by the size before the word "solid", with which many binary files
 // start too. It ignores the file's normals, which are often zero.
 func (r *reading) readSTL(data []byte) (*Mesh, error) {
-	var facets int64
+	var count int64
 	if len(data) >= stlHeaderSize {
-		facets = int64(binary.LittleEndian.Uint32(data[stlHeaderSize-4:]))
+		count = int64(binary.LittleEndian.Uint32(data[stlHeaderSize-4:]))
 	}
-	size := stlHeaderSize + facets*stlFacetSize
+	size := stlHeaderSize + count*stlFacetSize
 	switch {
 	case size != int64(len(data)) && startsAsTextSTL(data):
 		return r.readTextSTL(data)
 	case len(data) < stlHeaderSize:
 		return nil, fmt.Errorf("the file has %d bytes, too few for an STL mesh", len(data))
 	case size > int64(len(data)):
-		return nil, fmt.Errorf("the file is cut short or is no STL mesh: its %d triangles need %d bytes, found %d", facets, size, len(data))
-	case facets == 0 && size < int64(len(data)):
+		return nil, fmt.Errorf("the file is cut short or is no STL mesh: its %d triangles need %d bytes, found %d", count, size, len(data))
+	case count == 0 && size < int64(len(data)):
 		return nil, errors.New("the file is damaged or is no STL mesh: its header counts no triangles")
-	case facets > maxTriangles:
+	case count > maxTriangles:
 		return nil, errTooManyTriangles
 	}
 	return readBinarySTL(data[stlHeaderSize:size])
@@ -47,10 +47,10 @@ func startsAsTextSTL(data []byte) bool {
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(text)), "solid") && !strings.Contains(text, "\x00")
 }
 
-func readBinarySTL(facets []byte) (*Mesh, error) {
+func readBinarySTL(data []byte) (*Mesh, error) {
 	const vectorSize = 12
-	positions := make([]spatial.Vec3, 0, len(facets)/stlFacetSize*3)
-	for facet := range slices.Chunk(facets, stlFacetSize) {
+	positions := make([]spatial.Vec3, 0, len(data)/stlFacetSize*3)
+	for facet := range slices.Chunk(data, stlFacetSize) {
 		for vertex := range slices.Chunk(facet[vectorSize:4*vectorSize], vectorSize) {
 			position := spatial.V(float32At(vertex), float32At(vertex[4:]), float32At(vertex[8:]))
 			if err := checkPosition(position); err != nil {
@@ -59,26 +59,18 @@ func readBinarySTL(facets []byte) (*Mesh, error) {
 			positions = append(positions, position)
 		}
 	}
-	return &Mesh{Parts: appendFacets(nil, "", positions)}, nil
+	return facetedMesh("", positions), nil
 }
 
 func float32At(data []byte) float64 {
 	return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
 }
 
-// appendFacets appends a flat-shaded part of three positions to a triangle, if there are any.
-func appendFacets(parts []Part, name string, positions []spatial.Vec3) []Part {
+func facetedMesh(name string, positions []spatial.Vec3) *Mesh {
 	if len(positions) == 0 {
-		return parts
+		return &Mesh{}
 	}
-	part := Part{Name: name, Positions: positions, Normals: make([]spatial.Vec3, len(positions)), Indices: make([]uint32, len(positions))}
-	for i := 0; i < len(positions); i += 3 {
-		normal := flatNormal(positions[i], positions[i+1], positions[i+2])
-		for vertex := i; vertex < i+3; vertex++ {
-			part.Normals[vertex], part.Indices[vertex] = normal, uint32(vertex)
-		}
-	}
-	return append(parts, part)
+	return &Mesh{Parts: []Part{facets(name, positions)}}
 }
 
 // textSTL is the state of reading a text STL file.
@@ -99,7 +91,7 @@ func (r *reading) readTextSTL(data []byte) (*Mesh, error) {
 	if stl.open || len(stl.positions) == 0 && !strings.Contains(strings.ToLower(text), "endsolid") {
 		return nil, errors.New("the file is cut short")
 	}
-	return &Mesh{Parts: appendFacets(nil, stl.name, stl.positions)}, nil
+	return facetedMesh(stl.name, stl.positions), nil
 }
 
 func (s *textSTL) readLine(_ problem.Place, words []string) error {

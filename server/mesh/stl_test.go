@@ -57,12 +57,12 @@ func TestDamagedSTLIsRefused(t *testing.T) {
 		binaryTriangles(2, 1, 3):              "need 184 bytes, found 134",
 		binaryTriangles(math.MaxUint32, 1, 3): "cut short",
 		binaryTriangles(0, 1, 3):              "counts no triangles",
-		binaryTriangles(1, 1, float32(math.Inf(1))):           "triangle 1: a vertex is at (0, +Inf, 1)",
-		textTriangle[:strings.Index(textTriangle, "endloop")]: "cut short",
-		edit(t, textTriangle, "vertex 2 0 1", ""):             "a.stl:8: a facet has 2 vertices",
-		edit(t, textTriangle, "2 0 1", "2,5 0 1"):             "a.stl:5: found \"2,5\"",
-		edit(t, textTriangle, "outer", "uoter"):               "a.stl:3: found \"uoter\"",
-		"version https://git-lfs.github.com/spec/v1\n":        "git lfs pull",
+		binaryTriangles(1, 1, float32(math.Inf(1))):    "triangle 1: a vertex is at (0, +Inf, 1)",
+		strings.Split(textTriangle, "endloop")[0]:      "cut short",
+		edit(t, textTriangle, "vertex 2 0 1", ""):      "a.stl:8: a facet has 2 vertices",
+		edit(t, textTriangle, "2 0 1", "2,5 0 1"):      "a.stl:5: found \"2,5\"",
+		edit(t, textTriangle, "outer", "uoter"):        "a.stl:3: found \"uoter\"",
+		"version https://git-lfs.github.com/spec/v1\n": "git lfs pull",
 	} {
 		expectRefusal(t, "a.stl", content, cause)
 	}

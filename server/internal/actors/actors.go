@@ -35,23 +35,29 @@ func Play(s *ecs.Store, now time.Duration) {
 }
 
 func move(s *ecs.Store, e ecs.Entity, scripted spatial.Pose) {
-	pose := component.LocalPose(s, e)
-	last, known := placed.Get(s, e)
-	switch {
-	case !known:
-		last.origin = pose
-	case pose != last.origin.Mul(last.scripted): // someone has moved the actor
-		last.origin = pose.Mul(last.scripted.Inverse())
-	case scripted == last.scripted:
-		return
+	if next := (placement{Origin(s, e), scripted}); next != placed.Of(s, e) {
+		placed.Set(s, e, next)
+		component.Pose.Set(s, e, next.origin.Mul(scripted))
 	}
-	placed.Set(s, e, placement{last.origin, scripted})
-	component.Pose.Set(s, e, last.origin.Mul(scripted))
 }
 
 func show(s *ecs.Store, actor ecs.Entity, frame component.Frame) {
 	skin := component.Find(s, actor, component.Visual, component.SkinName)
 	if shown, playing := component.Playback.Get(s, skin); !playing || shown != frame {
 		component.Playback.Set(s, skin, frame)
+	}
+}
+
+// Origin returns the pose that a file would give an entity to put it where it is. For
+// an actor that is the frame of its script, and for anything else its Pose.
+func Origin(r ecs.Reader, e ecs.Entity) spatial.Pose {
+	pose := component.LocalPose(r, e)
+	switch last, known := placed.Get(r, e); {
+	case !known:
+		return pose
+	case pose == last.origin.Mul(last.scripted):
+		return last.origin
+	default: // someone has moved the actor
+		return pose.Mul(last.scripted.Inverse())
 	}
 }

@@ -15,6 +15,10 @@
 //
 // Steps 2 and 3 check their own answer, so a stale guess only costs time.
 //
+// A convex mesh is a hull, and goes the same way. Other meshes and terrains are
+// surfaces (surface.go), met triangle by triangle by a convex shape (triangle.go)
+// and feature by feature by another mesh (meshes.go).
+//
 // Nothing allocates once its buffers have grown, and every product that feeds a
 // sum is wrapped in float64(), so results are the same on every processor.
 package collide

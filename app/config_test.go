@@ -67,6 +67,11 @@ func TestPluginsThatCannotLoadAreWarnedOf(t *testing.T) {
 	if s.shell.keyDown(fyne.KeyEscape); s.shell.chrome.Sheet.Visible() {
 		t.Error("Esc leaves the list open")
 	}
+
+	s.save("my.config", `<plugin filename="EntityTre"/><plugin filename="Lights"/><plugin filename="WorldStats"><speed/></plugin>`)
+	s.untilShown("Added WorldStats", "2 warnings")
+	s.save("my.config", `<plugin filename="WorldStats"/>`)
+	s.untilShown("No problems")
 }
 
 func TestAWorldsGUIJoinsTheDefaultPluginsOrReplacesThem(t *testing.T) {

@@ -32,8 +32,6 @@ type world struct {
 
 	hub    *host.Hub
 	loader *loader.Loader
-	// systemsKnown is set by the server's first word on its systems, which is no reload.
-	systemsKnown bool
 	// guiProblems and serverProblems are what was last found in the two config files.
 	guiProblems, serverProblems problem.List
 	// stopService, if it is set before ctx ends, is called to stop a server in another process.
@@ -132,7 +130,7 @@ func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, proble
 	s.chrome.Notices.Clear()
 
 	w.hub = host.New(w.ctx, s, sim)
-	w.loader = loader.New(&s.registry, w.hub, s.chrome.Dock, s.Report)
+	w.loader = loader.New(&s.registry, w.hub, s.chrome.Dock, s.Report, s.chrome.Status.Forget)
 	w.news.deliver()
 	go w.news.forward(w.ctx)
 

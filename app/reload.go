@@ -74,11 +74,22 @@ func (s *shell) guiConfigSaved(w *world, file string, config *guiconfig.Config, 
 func (s *shell) systemsChanged(w *world, change server.SystemsChange) {
 	s.chrome.Status.SetSystems(change)
 	w.hub.SetSystems(change)
-	if w.systemsKnown {
-		s.chrome.Status.Forget(without(w.serverProblems, change.Rejected))
-		s.announce(chrome.ServerReload(change))
+	s.chrome.Status.Forget(curedBy(change.Added, s.chrome.Status.Problems()))
+	if !change.Reloaded {
+		w.serverProblems.Add(change.Rejected...)
+		return
 	}
-	w.systemsKnown, w.serverProblems = true, change.Rejected
+	s.chrome.Status.Forget(without(w.serverProblems, change.Rejected))
+	w.serverProblems = change.Rejected
+	s.announce(chrome.ServerReload(change))
+}
+
+// curedBy returns the problems whose advice was to add one of some systems.
+func curedBy(added []server.SystemInfo, problems problem.List) problem.List {
+	return slices.DeleteFunc(problems, func(p problem.Problem) bool {
+		return !strings.HasPrefix(p.Advice, "add ") ||
+			!slices.ContainsFunc(added, func(system server.SystemInfo) bool { return strings.Contains(p.Advice, system.Filename) })
+	})
 }
 
 // announce takes the place of the notice that an error in the file has left.

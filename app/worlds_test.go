@@ -82,8 +82,20 @@ func TestTheWindowSaysWhatHappensToTheSystems(t *testing.T) {
 
 	path := s.save(serverConfig, "<server_config>\n<plugins></server_config>")
 	s.untilShown("server.config was rejected: nothing has changed", path+":2", "1 error")
+	s.shell.systemsChanged(s.shell.world, server.SystemsChange{ConfigFile: path}) // As when a model brings a system.
+	s.untilShown("server.config was rejected", "1 error")
 	s.save(serverConfig, strings.Replace(stock, "gz-sim-physics-system", "gz-sim-phisics-system", 1))
 	s.untilShown("Removed Physics.\nWithout Physics nothing falls", "not loaded")
 	s.save(serverConfig, stock)
 	s.untilShown("Added Physics.", "No problems")
+}
+
+func TestAWarningGoesOnceItsAdviceIsFollowed(t *testing.T) {
+	s := newSession(t)
+	s.start(Options{Server: server.Config{SDF: worldOf("w",
+		`<model name="m"><static>true</static><link name="l"><sensor name="s" type="camera"><camera/></sensor></link></model>`)}})
+	s.untilShown("1 warning")
+	s.save(serverConfig, strings.Replace(string(assets.ServerConfig()), "</plugins>",
+		`<plugin entity_name="*" entity_type="world" filename="gz-sim-sensors-system" name="gz::sim::systems::Sensors"/></plugins>`, 1))
+	s.untilShown("Added Sensors", "No problems")
 }

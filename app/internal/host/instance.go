@@ -35,8 +35,8 @@ type Instance struct {
 }
 
 // Load starts a plugin with the parameters of its element, which may be nil.
-// If it does not start, Load reports why and returns nil.
-func (h *Hub) Load(definition plugin.Definition, element *xmlfile.Element) *Instance {
+// It reports what is wrong with them, and returns nil if the plugin does not start.
+func (h *Hub) Load(definition plugin.Definition, element *xmlfile.Element, report problem.Reporter) *Instance {
 	i := &Instance{
 		Definition: definition, hub: h, place: element.Place(),
 		node: h.world.Bus().NewNodeWithInbox(h.inbox), keys: map[fyne.KeyName][]func(){},
@@ -48,7 +48,7 @@ func (h *Hub) Load(definition plugin.Definition, element *xmlfile.Element) *Inst
 
 	parameters := xmlfile.NewReader(element).About(definition.Filename)
 	parameters.Skip("gz-gui", "ignition-gui")
-	i.guard(func() { i.start(parameters) })
+	i.guard(func() { i.start(parameters, report) })
 	if i.closed {
 		return nil
 	}
@@ -56,8 +56,7 @@ func (h *Hub) Load(definition plugin.Definition, element *xmlfile.Element) *Inst
 	return i
 }
 
-func (i *Instance) start(parameters *xmlfile.Reader) {
-	report := problem.Reporter(i.hub.shell.Report)
+func (i *Instance) start(parameters *xmlfile.Reader, report problem.Reporter) {
 	content, err := i.Definition.Load(services{i}, parameters)
 	report.All(parameters.Problems())
 	if err != nil {

@@ -19,6 +19,8 @@ var edges = map[guiconfig.Line]widgets.Edge{
 // frame gives a plugin the card that its entry describes.
 func (l *Loader) frame(s *slot) {
 	card, definition := s.entry.Card, s.instance.Definition
+	l.forget(s.cardFaults)
+	s.cardFaults = nil
 	if s.card = nil; s.instance.Content == nil || !card.Visible {
 		return
 	}
@@ -28,7 +30,7 @@ func (l *Loader) frame(s *slot) {
 		Floating: card.Floating, Collapsed: card.Collapsed,
 		Position: fyne.NewPos(float32(card.X), float32(card.Y)), Z: float32(card.Z),
 		Size:    fyne.NewSize(cmp.Or(float32(card.Width), definition.Size.Width), cmp.Or(float32(card.Height), definition.Size.Height)),
-		Anchors: l.anchors(s.entry), Background: card.Background,
+		Anchors: l.anchors(s), Background: card.Background,
 		TitleBar: card.ShowTitleBar, Resizable: card.Resizable,
 		DockButton: card.ShowDockButton, CollapseButton: card.ShowCollapseButton, CloseButton: card.ShowCloseButton,
 	})
@@ -40,8 +42,8 @@ func (l *Loader) title(entry *guiconfig.Plugin) string {
 	return cmp.Or(entry.Card.Title, definition.Title, entry.Name)
 }
 
-func (l *Loader) anchors(entry *guiconfig.Plugin) widgets.Anchors {
-	given := entry.Card.Anchors
+func (l *Loader) anchors(s *slot) widgets.Anchors {
+	entry, given := s.entry, s.entry.Card.Anchors
 	var anchors widgets.Anchors
 	for _, line := range given.Lines {
 		anchors.Lines = append(anchors.Lines, widgets.AnchorLine{Own: edges[line.Own], Target: edges[line.Target]})
@@ -51,8 +53,9 @@ func (l *Loader) anchors(entry *guiconfig.Plugin) widgets.Anchors {
 	}
 	anchors.Target = given.Target
 	if !slices.ContainsFunc(l.config.Plugins, func(other *guiconfig.Plugin) bool { return l.title(other) == given.Target }) {
-		l.report(entry.Element.Place().Warningf("no plugin has the title %q, to which this one is anchored", given.Target).
+		s.cardFaults.Add(entry.Element.Place().Warningf("no plugin has the title %q, to which this one is anchored", given.Target).
 			About(entry.Filename).Advise("give the <title> of another plugin, or %q", guiconfig.WindowTarget))
+		l.report.All(s.cardFaults)
 	}
 	return anchors
 }

@@ -27,9 +27,12 @@ type Loader struct {
 	hub      *host.Hub
 	dock     *widgets.Dock
 	report   problem.Reporter
+	forget   func(problem.List)
 
 	config *guiconfig.Config
 	slots  []*slot
+	// faults holds what was reported of each entry, to be forgotten when that is edited.
+	faults map[*guiconfig.Plugin]problem.List
 }
 
 // slot is a running plugin.
@@ -38,6 +41,8 @@ type slot struct {
 	instance *host.Instance
 	// card is nil if the plugin shows nothing.
 	card *widgets.Card
+	// cardFaults were reported as the card was made.
+	cardFaults problem.List
 }
 
 // Outcome names the plugins that a new configuration affected.
@@ -45,9 +50,10 @@ type Outcome struct {
 	Added, Removed, Changed, Refused []string
 }
 
-// New returns a loader with no plugins.
-func New(registry *plugin.Registry, hub *host.Hub, dock *widgets.Dock, report problem.Reporter) *Loader {
-	l := &Loader{registry: registry, hub: hub, dock: dock, report: report, config: &guiconfig.Config{}}
+// New returns a loader with no plugins. It calls forget with reported problems that no longer hold.
+func New(registry *plugin.Registry, hub *host.Hub, dock *widgets.Dock, report problem.Reporter, forget func(problem.List)) *Loader {
+	l := &Loader{registry: registry, hub: hub, dock: dock, report: report, forget: forget, config: &guiconfig.Config{}}
+	l.faults = map[*guiconfig.Plugin]problem.List{}
 	hub.OnPanic = func(failed *host.Instance) { l.remove(func(s *slot) bool { return s.instance == failed }) }
 	return l
 }
@@ -57,6 +63,7 @@ func New(registry *plugin.Registry, hub *host.Hub, dock *widgets.Dock, report pr
 func (l *Loader) Apply(config *guiconfig.Config) Outcome {
 	change := guiconfig.Diff(l.config, config)
 	l.config = config
+	l.forgetMended(change)
 	var outcome Outcome
 	for _, entry := range change.Removed {
 		if l.remove(holding(entry)) {
@@ -88,6 +95,32 @@ func (l *Loader) Apply(config *guiconfig.Config) Outcome {
 	return outcome
 }
 
+// forgetMended keeps the faults of the entries that will not be started afresh.
+func (l *Loader) forgetMended(change guiconfig.Change) {
+	standing := map[*guiconfig.Plugin]problem.List{}
+	for _, pair := range change.Kept {
+		standing[pair.After] = l.faults[pair.Before]
+		delete(l.faults, pair.Before)
+	}
+	for _, pair := range change.Rearranged {
+		if l.find(holding(pair.Before)) != nil {
+			standing[pair.After] = l.faults[pair.Before]
+			delete(l.faults, pair.Before)
+		}
+	}
+	for _, mended := range l.faults {
+		l.forget(mended)
+	}
+	l.faults = standing
+}
+
+func (l *Loader) reporterOf(entry *guiconfig.Plugin) problem.Reporter {
+	return func(p problem.Problem) {
+		l.faults[entry] = append(l.faults[entry], p)
+		l.report(p)
+	}
+}
+
 // startAll goes in the order of the configuration.
 func (l *Loader) startAll(fresh, restarted []*guiconfig.Plugin, outcome *Outcome) {
 	var lacking []string
@@ -111,19 +144,20 @@ func (l *Loader) startAll(fresh, restarted []*guiconfig.Plugin, outcome *Outcome
 }
 
 func (l *Loader) start(entry *guiconfig.Plugin) bool {
+	report := l.reporterOf(entry)
 	definition, known := l.registry.Find(entry.Filename)
 	if !known {
-		l.report(l.unknown(entry))
+		report(l.unknown(entry))
 		return false
 	}
 	if other := l.find(running(definition)); other != nil && !definition.Many {
 		if slices.Contains(l.config.Plugins, other.entry) {
-			l.report(entry.Element.Place().Warningf("GUI plugin %q not loaded again: there can be only one", entry.Filename))
+			report(entry.Element.Place().Warningf("GUI plugin %q not loaded again: there can be only one", entry.Filename))
 			return false
 		}
 		l.remove(running(definition)) // The configuration's takes the place of one from the menu.
 	}
-	instance := l.hub.Load(definition, entry.Element)
+	instance := l.hub.Load(definition, entry.Element, report)
 	switch {
 	case instance == nil:
 		return false
@@ -176,6 +210,7 @@ func (l *Loader) remove(which func(*slot) bool) (found bool) {
 	}
 	l.slots = slices.DeleteFunc(l.slots, func(other *slot) bool { return other == s })
 	s.instance.Close()
+	l.forget(s.cardFaults)
 	l.arrange()
 	return true
 }

@@ -86,7 +86,7 @@ func (f *Fixture) Load(register func(*plugin.Registry), parameters string) *host
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	instance := f.Hub.Load(registry.All()[0], document.Roots()[0])
+	instance := f.Hub.Load(registry.All()[0], document.Roots()[0], f.Report)
 	if instance != nil && instance.Content != nil {
 		f.window.SetContent(container.NewStack(instance.Content))
 		f.window.Resize(fyne.NewSize(400, 400))
@@ -99,7 +99,7 @@ func (f *Fixture) Host() (given plugin.Host) {
 	f.Hub.Load(plugin.Definition{Filename: "Test", Load: func(h plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 		given = h
 		return nil, nil
-	}}, nil)
+	}}, nil, f.Report)
 	return given
 }
 

@@ -38,5 +38,5 @@ func New(host plugin.Host, items []Item) fyne.CanvasObject {
 		})
 		row.Add(button)
 	}
-	return container.New(layout.NewCustomPaddedLayout(4, 4, 4, 4), row)
+	return container.New(layout.NewCustomPaddedLayout(4, 4, 4, 4), container.NewVBox(row))
 }

@@ -8,6 +8,7 @@
 package sensors
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -204,7 +205,10 @@ func (s *sensors) Close() {
 	}
 	s.renderer.stop()
 	if err := s.renderer.failure(); err != nil {
-		s.setup.Report(problem.Place{}.Warningf("cameras not loaded: %v", err).Advise("the rest of the world runs on"))
+		for _, cause := range problem.From(err, problem.Place{}) {
+			s.setup.Report(problem.Place{}.Warningf("cameras not loaded: %s", cause.Message).
+				Advise("%s", cmp.Or(cause.Advice, "the rest of the world runs on")))
+		}
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/rendering"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/system"
@@ -127,8 +128,8 @@ func TestTheSystemsParametersReachTheEngine(t *testing.T) {
 
 func TestWithNoEngineTheWorldRunsAndSaysWhy(t *testing.T) {
 	for cause, adjust := range map[string]func(*rig){
-		"install Mesa":       func(r *rig) { r.engine.openError = errors.New("install Mesa") },
-		"panic: lost driver": func(r *rig) { r.engine.onRender = func(rendering.Camera) error { panic("lost driver") } },
+		"no OpenGL; install Mesa": func(r *rig) { r.engine.openError = problem.Place{}.Errorf("no OpenGL").Advise("install Mesa") },
+		"panic: lost driver":      func(r *rig) { r.engine.onRender = func(rendering.Camera) error { panic("lost driver") } },
 		"this program was built with no render engine": func(r *rig) {
 			register := r.config.Register
 			r.config.Register = func(registry *system.Registry) { register(registry); registry.AddRenderEngine(nil, "ogre2") }

@@ -129,6 +129,17 @@ func TestARemovedModelComesBackWithItsSystemsAtAReset(t *testing.T) {
 	f.Expect()
 }
 
+func TestWhatASystemSendsAsAResetClosesItDoesNotActAfterwards(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World("")})
+	lamp := `<sdf version="1.11"><model name="m"><link name="l"><light name="bulb" type="point"/></link>` +
+		plugin("libFlashLightPlugin.so", "<light><id>l/bulb</id><duration>0</duration><interval>1</interval></light>") + `</model></sdf>`
+	f.Request("/world/w/create", &msgs.EntityFactory{From: &msgs.EntityFactory_Sdf{Sdf: lamp}})
+	f.Step(10)
+	f.Reset()
+	f.Step(1)
+	f.Expect()
+}
+
 func TestOnlyASavedConfigIsAnnouncedAsAReload(t *testing.T) {
 	h := newHome(t)
 	f := h.start("")

@@ -16,6 +16,7 @@ func (r *Roster) Reset(now system.Step, pristine *ecs.Delta) {
 			m.release(r.shared.Report)
 		}
 	}
+	r.inbox.Drain() // what systems sent as they closed is meant for the old world
 	store := r.shared.Entities
 	store.Apply(pristine)
 	changes := r.trackFromNow()

@@ -38,6 +38,9 @@ type Frame struct {
 func CreateActor(s *ecs.Store, world ecs.Entity, actor *sdf.Actor) ecs.Entity {
 	e := create(s, world, actor.Name, actor.Pose, actor.Element)
 	Actor.Set(s, e, actor)
+	if actor.Include != nil {
+		Include.Set(s, e, actor.Include)
+	}
 	if actor.Script.AutoStart {
 		ScriptStart.Set(s, e, 0)
 	}

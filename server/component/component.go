@@ -39,7 +39,7 @@ var (
 	Pose = ecs.NewComponent[spatial.Pose]("Pose")
 	// Element is the SDF that the entity was made from, and so its file and line.
 	Element = ecs.NewComponent[*xmlfile.Element]("Element")
-	// Include is the <include> that brought a model in, if one did.
+	// Include is the <include> that brought a model or an actor in, if one did.
 	Include = ecs.NewComponent[*xmlfile.Element]("Include")
 	// Plugins are the systems that start when the entity is created and stop when it goes.
 	Plugins = ecs.NewComponent[[]sdf.Plugin]("Plugins")

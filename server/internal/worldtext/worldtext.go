@@ -14,6 +14,7 @@ import (
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/actors"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/xmlfile"
@@ -45,7 +46,7 @@ func Write(view ecs.View, expand func(model string) bool) string {
 
 func entity(view ecs.View, e ecs.Entity, expand func(string) bool) string {
 	name := component.Name.Of(view, e)
-	place := pose(component.LocalPose(view, e))
+	place := pose(actors.Origin(view, e))
 	source := component.Element.Of(view, e)
 	if light, ok := component.Light.Get(view, e); ok {
 		return element("light", fmt.Sprintf(`name="%s" type="%s"`, Escape(name), light.Type), place, lightSettings(light))

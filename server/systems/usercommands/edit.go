@@ -2,12 +2,16 @@ package usercommands
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
+
+// farthest, in metres, is as far as a file may place something, and as physics follows it.
+const farthest = 1e10
 
 func (c *commands) remove(request *msgs.Entity) error {
 	e, err := c.find(request.GetId(), request.GetName())
@@ -65,6 +69,9 @@ func (c *commands) find(id uint64, name string) (ecs.Entity, error) {
 func checkPose(name string, pose spatial.Pose) error {
 	if !pose.IsFinite() {
 		return fmt.Errorf("the pose for %q has a value that is not a finite number", name)
+	}
+	if p := pose.Position; max(math.Abs(p.X), math.Abs(p.Y), math.Abs(p.Z)) > farthest {
+		return fmt.Errorf("the pose for %q is over %g m from its parent", name, farthest)
 	}
 	return nil
 }

@@ -61,11 +61,14 @@ func TestTheWorldGoesOnDuringADownload(t *testing.T) {
 	f.Expect("unknown")
 }
 
-func TestCreateTakesURDFAndLights(t *testing.T) {
+func TestCreateTakesURDFLightsAndActors(t *testing.T) {
 	f := servertest.Start(t, server.Config{SDF: servertest.World("")})
 	for _, text := range []string{
 		`<robot name="bot"><link name="base"><inertial><mass value="1"/><inertia ixx="1" ixy="0" ixz="0" iyy="1" iyz="0" izz="1"/></inertial></link></robot>`,
 		`<sdf version="1.11"><light name="lamp" type="point"/></sdf>`,
+		`<sdf version="1.11"><actor name="walker"><pose>0 5 0 0 0 0</pose><link name="l"/><script><trajectory id="0" type="walk">
+			<waypoint><time>0</time><pose>0 0 0 0 0 0</pose></waypoint><waypoint><time>1</time><pose>1 0 0 0 0 0</pose></waypoint>
+		</trajectory></script></actor></sdf>`,
 	} {
 		if reply := f.Request("/world/w/create", &msgs.EntityFactory{From: fromText(text)}); !reply.GetData() {
 			t.Fatal(reply)
@@ -74,6 +77,14 @@ func TestCreateTakesURDFAndLights(t *testing.T) {
 	f.Step(100)
 	if z := f.Pose("bot::base").Position.Z; z > -0.04 || !component.Light.Has(f.View(), f.Entity("lamp")) {
 		t.Errorf("the robot is at %v", z)
+	}
+	if at := f.Pose("walker::l").Position; !(at.X > 0 && at.X < 0.2) || at.Y != 5 || at.Z != 0 {
+		t.Errorf("the actor is at %v", at)
+	}
+	// Written out, the actor stands at the start of its script again.
+	text := servertest.Ask[*msgs.StringMsg](f, "/world/w/generate_world_sdf", &msgs.SdfGeneratorConfig{}).GetData()
+	if at := servertest.Start(t, server.Config{SDF: text}).World().Actors[0].Pose.Position; at.X != 0 || at.Y != 5 {
+		t.Errorf("the actor was written at %v", at)
 	}
 	f.Expect()
 }

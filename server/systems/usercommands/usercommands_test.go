@@ -85,6 +85,7 @@ func TestRefusalsAnswerFalseSayWhyAndChangeNothing(t *testing.T) {
 		{"remove", &msgs.Entity{Id: math.MaxUint64}, "no entity with the id"},
 		{"set_pose", &msgs.Pose{Name: "ghost"}, `nothing called "ghost"`},
 		{"set_pose", &msgs.Pose{Id: 1}, "cannot be moved"},
+		{"set_pose", &msgs.Pose{Name: "crate", Position: &msgs.Vector3D{X: 1e30}}, "over 1e+10 m"},
 		{"set_pose", nan, "not a finite number"},
 	} {
 		reply := f.Request("/world/w/"+c.service, c.request)

@@ -5,6 +5,8 @@ package app
 import (
 	"context"
 	"errors"
+	"io"
+	"log"
 	"os"
 	"os/signal"
 	"syscall"
@@ -46,7 +48,7 @@ type Options struct {
 }
 
 // Run shows the window until it is closed or ctx ends. It must be called on the
-// main goroutine, and only once.
+// main goroutine, and only once. It leaves the standard logger silenced.
 func Run(ctx context.Context, options Options) error {
 	if err := native.Connect(); err != nil {
 		return err
@@ -78,6 +80,8 @@ func Run(ctx context.Context, options Options) error {
 		signal.Reset(os.Interrupt, syscall.SIGTERM) // Fyne would swallow a second one, which must end a stuck program.
 		fyne.Do(s.quit)
 	})()
+	// As it stops, Fyne rewrites its preferences, and its own watcher may then log an empty file.
+	application.Lifecycle().SetOnStopped(func() { log.SetOutput(io.Discard) })
 	application.Run()
 	s.close()
 	return s.result()

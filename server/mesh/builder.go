@@ -196,6 +196,9 @@ func (b *builder) addTriangles(t topology, count int, at func(int) corner) error
 	if t == separate {
 		step = 3
 	}
+	if b.reading.triangles+(count-2)/step > maxTriangles {
+		return errTooManyTriangles
+	}
 	for i := 2; i < count; i += step {
 		corners := [3]corner{at(i - 2), at(i - 1), at(i)}
 		switch {

@@ -84,7 +84,6 @@ func (g *gltf) spend(numbers int64) error {
 }
 
 func (g *gltf) readRun(run gltfRun, count uint32, width int) (table, error) {
-	const mostZeros = 1 << 20 // for a run with no bytes behind it
 	number, known := gltfNumbers[run.ComponentType]
 	if !known {
 		return table{}, fmt.Errorf("%d is not a component type", run.ComponentType)
@@ -92,11 +91,8 @@ func (g *gltf) readRun(run gltfRun, count uint32, width int) (table, error) {
 	if err := g.spend(int64(count) * int64(width)); err != nil {
 		return table{}, err
 	}
-	if run.BufferView == nil && count > mostZeros {
-		return table{}, errors.New("it has no buffer view")
-	}
 	if run.BufferView == nil || count == 0 {
-		return table{make([]float64, int(count)*width), width}, nil
+		return table{}, errors.New("it has no data")
 	}
 	data, stride, err := g.view(*run.BufferView)
 	if err != nil {

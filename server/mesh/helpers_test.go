@@ -126,8 +126,8 @@ func expectFlat(t *testing.T, m *Mesh, want spatial.Vec3) {
 func checkPromises(t *testing.T, m *Mesh) {
 	t.Helper()
 	promise := func(holds bool, what string) {
-		t.Helper()
 		if !holds {
+			t.Helper()
 			t.Fatalf("broken promise: %s", what)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -75,6 +76,20 @@ func TestRegisteredMeshIsACheckedCopy(t *testing.T) {
 	}
 	checkPromises(t, m)
 	expectFlat(t, m, v(0, 0, 1))
+}
+
+func TestTooManyTrianglesAreRefusedBeforeTheyAreBuilt(t *testing.T) {
+	corners := strings.Repeat("1 2 3 ", maxTriangles/3+2)
+	for name, content := range map[string]string{
+		"a.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\n" + strings.Repeat("f "+corners[:600]+"\n", maxTriangles/298+1),
+		"a.dae": inCOLLADA("<tristrips><in/><p>" + corners + "</p></tristrips>"),
+	} {
+		before := allocatedBytes()
+		expectRefusal(t, name, content, "limit of 4000000 triangles")
+		if used := allocatedBytes() - before; used > 200<<20 {
+			t.Errorf("refusing %s took %d MiB", name, used>>20)
+		}
+	}
 }
 
 func TestWhatIsNoMeshFileIsRefused(t *testing.T) {

@@ -31,6 +31,9 @@ type objGroup struct{ name, material string }
 
 func (r *reading) readOBJ(data []byte) (*Mesh, error) {
 	text, _ := charset.Decode(data)
+	if countTriangles(text) > maxTriangles {
+		return nil, errTooManyTriangles
+	}
 	obj := objFile{reading: r, builders: map[objGroup]*builder{}, materials: map[string]*Material{}, uses: map[string]problem.Place{}}
 	if err := eachLine(r.path, text, obj.readLine); err != nil {
 		return nil, err
@@ -50,6 +53,19 @@ func (r *reading) readOBJ(data []byte) (*Mesh, error) {
 		mesh.Parts = append(mesh.Parts, part)
 	}
 	return mesh, nil
+}
+
+// countTriangles lets a file that is too large be refused before it fills the memory.
+func countTriangles(text string) (count int) {
+	for line := range strings.Lines(text) {
+		if corners, isFace := strings.CutPrefix(line, "f "); isFace {
+			for range strings.FieldsSeq(corners) {
+				count++
+			}
+			count -= 2
+		}
+	}
+	return count
 }
 
 func (o *objFile) readLine(place problem.Place, words []string) error {

@@ -129,7 +129,7 @@ func (r *report) link(link, model ecs.Entity) {
 		r.poseLines("Inertial Pose", inertial.Pose)
 		r.line("- Inertial Matrix (kg.m^2):")
 		for _, row := range []spatial.Vec3{inertial.Inertia.X, inertial.Inertia.Y, inertial.Inertia.Z} {
-			r.line("  [%f %f %f]", row.X, row.Y, row.Z)
+			r.triple(row)
 		}
 	}
 	r.pose(link)
@@ -168,6 +168,11 @@ func (r *report) pose(e ecs.Entity) { r.poseLines("Pose", component.LocalPose(&r
 func (r *report) poseLines(title string, pose spatial.Pose) {
 	roll, pitch, yaw := pose.Rotation.RPY()
 	r.line("- %s [ XYZ (m) ] [ RPY (rad) ]:", title)
-	r.line("  [%f %f %f]", pose.Position.X, pose.Position.Y, pose.Position.Z)
-	r.line("  [%f %f %f]", roll, pitch, yaw)
+	r.triple(pose.Position)
+	r.triple(spatial.V(roll, pitch, yaw))
+}
+
+// triple writes no sign before what rounds to zero.
+func (r *report) triple(v spatial.Vec3) {
+	r.line("  [%s]", strings.ReplaceAll(fmt.Sprintf("%f %f %f", v.X, v.Y, v.Z), "-0.000000", "0.000000"))
 }

@@ -141,7 +141,7 @@ func (s settings) camera() {
 	format := s.at("image/format").element.Text()
 	s.text("Pixel format: ", cmp.Or(pixelFormats[format], format))
 	s.attribute("Save frames: ", "save", "enabled", "0")
-	s.value("Save frames path: ", "save/path", "")
+	s.text("Save frames path: ", strings.TrimPrefix(s.at("save/path").element.Text(), "__default__"))
 	s.noise("Image noise", "", "")
 	for _, term := range []string{"k1", "k2", "k3", "p1", "p2"} {
 		s.value("Distortion "+strings.ToUpper(term)+": ", "distortion/"+term, "0")

@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [migrated_fynedo]
+  build-tags: [migrated_fynedo, interop]
   relative-path-mode: gomod
 
 linters:

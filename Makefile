@@ -18,7 +18,7 @@ endif
 
 export CGO_ENABLED := 1
 
-.PHONY: build run test lint install uninstall clean help
+.PHONY: build run test interop lint install uninstall clean help
 
 build: ## Build build/pergola, first installing any system packages that it needs
 	@packaging/setup.sh build
@@ -31,6 +31,11 @@ test: ## Run all the tests; those of the window start their own Xvfb
 	@packaging/setup.sh test
 	packaging/test.sh
 	go test -tags $(TAGS) ./...
+
+interop: ## Try Pergola against real Gazebo and the reverse, on Linux; see docs/topics.md
+	@packaging/setup.sh interop
+	prefix=$$(.ci/gazebo) && GAZEBO_PREFIX=$$prefix \
+		go test -tags $(TAGS),interop -count=1 -parallel 3 -timeout 15m -run Gazebo ./cmd/pergola/internal/interoptest
 
 lint: ## Run gofmt, go vet and golangci-lint
 	@packaging/setup.sh build

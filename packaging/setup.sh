@@ -3,6 +3,7 @@
 #
 #   setup.sh build    what building and running need
 #   setup.sh test     that, and what the tests of the window need
+#   setup.sh interop  what building and the tests against Gazebo need
 #
 # It looks for the files themselves, so those from any source will do.
 set -eu
@@ -40,6 +41,9 @@ unmet() {
 		has Xvfb || printf 'Xvfb '
 		has xdotool || printf 'xdotool '
 	fi
+	if [ "$goal" = interop ]; then
+		has ip || [ -x /usr/sbin/ip ] || printf 'iproute2 '
+	fi
 }
 
 # Prints the packages by which a package manager, $1, meets a need, $2.
@@ -61,6 +65,8 @@ packages_for() {
 	pacman:Mesa | brew:Mesa | brew:OpenGL-headers) echo mesa ;;
 	pacman:Xvfb) echo xorg-server-xvfb ;;
 	brew:Xvfb) echo xorg-server ;;
+	dnf:iproute2) echo iproute ;;
+	*:iproute2) echo iproute2 ;;
 	*:xdotool) echo xdotool ;;
 	esac
 }

@@ -100,6 +100,9 @@ linters:
     rules:
       - path: _test\.go
         linters: [funlen, gocognit, unparam]
+      # A Problem may be a note or a warning, so it is not named as an error.
+      - path: ^server/problem/
+        linters: [errname]
 
 formatters:
   enable: [gofmt, goimports]

@@ -19,7 +19,7 @@ import (
 const callTimeout = 10 * time.Second
 
 // Client talks to managers, in this process or in others. Goroutines may share it.
-// Its methods wait for replies, so a system must not call them on the step loop.
+// Its methods wait for replies, so a system, which runs on the step loop, uses their Async forms.
 type Client struct {
 	node *transport.Node
 
@@ -90,10 +90,15 @@ func (c *Client) NewFilter(ctx context.Context, manager string, items []string, 
 	if err != nil {
 		return nil, err
 	}
+	return c.adopt(manager, id.GetData(), receive)
+}
+
+// adopt subscribes to a filter that a manager has made.
+func (c *Client) adopt(manager, id string, receive func(*classic.Param_V)) (_ *Filter, err error) {
 	if receive == nil {
 		receive = func(*classic.Param_V) {} // The subscription is what keeps the filter.
 	}
-	f := &Filter{Manager: manager, ID: id.GetData(), Topic: address(manager, filterTopics+id.GetData())}
+	f := &Filter{Manager: manager, ID: id, Topic: address(manager, filterTopics+id)}
 	if f.subscription, err = transport.Subscribe(c.node, f.Topic, receive); err != nil {
 		return nil, err
 	}
@@ -111,12 +116,16 @@ func (c *Client) UpdateFilter(ctx context.Context, f *Filter, items []string) er
 
 // RemoveFilter ends a filter. Nothing more is received, even if the manager cannot be told.
 func (c *Client) RemoveFilter(ctx context.Context, f *Filter) error {
-	f.subscription.Close()
-	c.mutex.Lock()
-	c.filters = slices.DeleteFunc(c.filters, func(other *Filter) bool { return other == f })
-	c.mutex.Unlock()
+	c.forget(f)
 	_, err := call[*classic.Empty](ctx, c, f.Manager, removeService, request{filters: []string{f.ID}}.encode())
 	return err
+}
+
+func (c *Client) forget(f *Filter) {
+	f.subscription.Close()
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.filters = slices.DeleteFunc(c.filters, func(other *Filter) bool { return other == f })
 }
 
 // Close removes all the client's filters. It waits only briefly, as a manager removes abandoned ones by itself.

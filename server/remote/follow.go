@@ -12,6 +12,7 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/state"
+	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/transport"
 )
 
@@ -116,7 +117,7 @@ func (f *follower) pollSystems() {
 		var loaded []server.SystemInfo
 		for _, plugin := range reply.GetPlugins() {
 			title := plugin.GetName()[strings.LastIndex(plugin.GetName(), ":")+1:]
-			loaded = append(loaded, server.SystemInfo{Title: cmp.Or(title, plugin.GetFilename()), Filename: plugin.GetFilename(), Name: plugin.GetName()})
+			loaded = append(loaded, server.SystemInfo{Title: cmp.Or(title, system.LibraryName(plugin.GetFilename())), Filename: plugin.GetFilename(), Name: plugin.GetName()})
 		}
 		if !f.announced {
 			f.config.OnSystems(server.SystemsChange{Loaded: loaded})

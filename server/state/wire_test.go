@@ -25,8 +25,8 @@ const world = `<sdf version="1.11"><world name="w"><gravity>0 1 -2</gravity>
 
 func load(t testing.TB) *ecs.Store {
 	document, problems := sdf.Loader{}.Parse([]byte(world), "w.sdf")
-	if document == nil {
-		t.Fatal(problems)
+	if err := problems.Err(); err != nil {
+		t.Fatal(err)
 	}
 	store := &ecs.Store{}
 	component.CreateWorld(store, document.World)

@@ -64,7 +64,7 @@ func (m *Member) Running() bool { return m.running }
 // Title is the system's short name, such as "Physics".
 func (m *Member) Title() string {
 	if m.Definition.Name == "" {
-		return m.Plugin.Filename
+		return system.LibraryName(m.Plugin.Filename)
 	}
 	return m.Definition.Name[strings.LastIndex(m.Definition.Name, ":")+1:]
 }

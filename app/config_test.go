@@ -36,7 +36,7 @@ func probeEntry(title, text, properties string) string {
 }
 
 func TestAStockStartIsClean(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.start(Options{})
 	s.wantCards(stockCards)
 	s.untilShown("Physics  ·  UserCommands  ·  SceneBroadcaster", "No problems", "ground_plane")
@@ -46,7 +46,7 @@ func TestAStockStartIsClean(t *testing.T) {
 }
 
 func TestPluginsThatCannotLoadAreWarnedOf(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	path := s.save("my.config", `<plugin filename="EntityTree"/>
 		<plugin filename="EntityTre"/>
 		<plugin filename="EntityTree"/>
@@ -76,7 +76,7 @@ func TestPluginsThatCannotLoadAreWarnedOf(t *testing.T) {
 
 func TestAWorldsGUIJoinsTheDefaultPluginsOrReplacesThem(t *testing.T) {
 	for include, want := range map[bool]string{true: stockCards + ", Mine", false: "Mine"} {
-		s := newSession(t)
+		s := newFixture(t)
 		s.start(Options{Register: probe, Server: server.Config{SDF: worldOf("w", fmt.Sprintf(
 			`<gz:policies><include_gui_default_plugins>%v</include_gui_default_plugins></gz:policies><gui>%s</gui>`, include, probeEntry("Mine", "", "")))}})
 		s.wantCards(want)
@@ -84,7 +84,7 @@ func TestAWorldsGUIJoinsTheDefaultPluginsOrReplacesThem(t *testing.T) {
 }
 
 func TestAReloadKeepsWhatItCan(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.save(guiConfig, probeEntry("Kept", "a", "")+probeEntry("Moved", "b", "")+probeEntry("Edited", "c", "")+`<plugin filename="Lights"/>`)
 	s.start(Options{Register: probe})
 	s.choosePlugin("Probe")
@@ -101,7 +101,7 @@ func TestAReloadKeepsWhatItCan(t *testing.T) {
 }
 
 func TestABadSaveChangesNothingUntilItIsMended(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	good := probeEntry("Kept", "a", "")
 	path := s.save(guiConfig, good)
 	s.start(Options{Register: probe})
@@ -121,7 +121,7 @@ func TestABadSaveChangesNothingUntilItIsMended(t *testing.T) {
 }
 
 func TestTheWindowFollowsItsSettings(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.save(guiConfig, `<window><width>700</width><height>500</height></window><plugin filename="Lights"/>`)
 	s.start(Options{})
 	if size := s.shell.window.Canvas().Size(); size != fyne.NewSize(700, 500) {
@@ -142,7 +142,7 @@ func TestTheWindowFollowsItsSettings(t *testing.T) {
 }
 
 func TestAPluginThatPanicsLosesItsCardAndCanBeLoadedAgain(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.save(guiConfig, probeEntry("Mine", "a", "")+`<plugin filename="Lights"/>`)
 	s.start(Options{Register: probe})
 	s.shell.keyDown(fyne.KeyF1)
@@ -153,7 +153,7 @@ func TestAPluginThatPanicsLosesItsCardAndCanBeLoadedAgain(t *testing.T) {
 }
 
 func TestAHomeThatCannotBeWrittenStillGivesAWindow(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.save(".gz", "a file in the folder's way, which stops root too")
 	s.start(Options{})
 	s.wantCards(stockCards)
@@ -166,7 +166,7 @@ func TestGazebosOwnWindowsOpenWithoutErrors(t *testing.T) {
 		t.Skip("GAZEBO_PREFIX is not set")
 	}
 	share := filepath.Join(prefix, "share", "gz", "gz-sim9")
-	s := newSession(t)
+	s := newFixture(t)
 	s.start(Options{GUIConfig: filepath.Join(share, "gui", "gui.config")})
 	if s.wantCards(stockCards); s.terminal().Has(problem.Warning) {
 		t.Error(s.terminal())

@@ -38,7 +38,7 @@ func slowWorld(t *testing.T) (world string, finish func()) {
 	return worldOf("quarry", "<include><uri>"+fuel.Add(item)+"</uri></include>"), func() { close(released) }
 }
 
-func (s *session) cancelDownloads() {
+func (s *fixture) cancelDownloads() {
 	s.t.Helper()
 	s.untilShown("Downloading from Fuel", "Big Rock")
 	for _, button := range uitest.Find[*widget.Button](s.shell.window.Content()) {
@@ -50,7 +50,7 @@ func (s *session) cancelDownloads() {
 }
 
 func TestTheWindowWorksWhileAWorldDownloads(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.start(Options{Server: server.Config{Download: true}})
 	world, finish := slowWorld(t)
 	s.shell.openFile(s.save("quarry.sdf", world))
@@ -66,7 +66,7 @@ func TestTheWindowWorksWhileAWorldDownloads(t *testing.T) {
 }
 
 func TestCancellingADownloadKeepsTheLastWorld(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.start(Options{Server: server.Config{Download: true}})
 	world, _ := slowWorld(t)
 	s.shell.openFile(s.save("quarry.sdf", world))
@@ -75,7 +75,7 @@ func TestCancellingADownloadKeepsTheLastWorld(t *testing.T) {
 }
 
 func TestCancellingTheFirstWorldOffersToTryAgain(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	world, _ := slowWorld(t)
 	s.launch(Options{Server: server.Config{Download: true, File: s.save("quarry.sdf", world)}})
 	s.cancelDownloads()

@@ -12,8 +12,8 @@ import (
 	"github.com/pergola-sim/pergola/widgets"
 )
 
-// session is a shell with no display, in a home folder of its own.
-type session struct {
+// fixture is a shell with no display, in a home folder of its own.
+type fixture struct {
 	*uitest.App
 	t     *testing.T
 	home  string
@@ -23,19 +23,19 @@ type session struct {
 	printed problem.List
 }
 
-func newSession(t *testing.T) *session {
+func newFixture(t *testing.T) *fixture {
 	t.Helper()
-	return &session{App: uitest.NewApp(t), t: t, home: t.TempDir()}
+	return &fixture{App: uitest.NewApp(t), t: t, home: t.TempDir()}
 }
 
 // start returns once the first world has loaded or been refused.
-func (s *session) start(options Options) {
+func (s *fixture) start(options Options) {
 	s.t.Helper()
 	s.launch(options)
 	s.untilOpened()
 }
 
-func (s *session) launch(options Options) {
+func (s *fixture) launch(options Options) {
 	options.Server.Getenv = func(name string) string { return map[string]string{"HOME": s.home}[name] }
 	options.Server.Report = func(p problem.Problem) {
 		s.mutex.Lock()
@@ -50,12 +50,12 @@ func (s *session) launch(options Options) {
 	s.shell.openFirst()
 }
 
-func (s *session) untilOpened() {
+func (s *fixture) untilOpened() {
 	s.t.Helper()
 	s.Until("the world", func() bool { return s.shell.opening == nil })
 }
 
-func (s *session) terminal() problem.List {
+func (s *fixture) terminal() problem.List {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return append(problem.List{}, s.printed...)
@@ -66,7 +66,7 @@ const (
 	serverConfig = ".gz/sim/9/server.config"
 )
 
-func (s *session) save(name, text string) string {
+func (s *fixture) save(name, text string) string {
 	s.t.Helper()
 	path := filepath.Join(s.home, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
@@ -78,16 +78,16 @@ func (s *session) save(name, text string) string {
 	return path
 }
 
-func (s *session) words() string { return uitest.Words(s.shell.window.Content()) }
+func (s *fixture) words() string { return uitest.Words(s.shell.window.Content()) }
 
-func (s *session) untilShown(phrases ...string) {
+func (s *fixture) untilShown(phrases ...string) {
 	s.t.Helper()
 	for _, phrase := range phrases {
 		s.Until("the words "+phrase, func() bool { return strings.Contains(s.words(), phrase) })
 	}
 }
 
-func (s *session) cards() map[string]*widgets.Card {
+func (s *fixture) cards() map[string]*widgets.Card {
 	cards := map[string]*widgets.Card{}
 	for _, card := range s.shell.chrome.Dock.Cards() {
 		cards[card.Options().Title] = card
@@ -95,7 +95,7 @@ func (s *session) cards() map[string]*widgets.Card {
 	return cards
 }
 
-func (s *session) wantCards(titles string) {
+func (s *fixture) wantCards(titles string) {
 	s.t.Helper()
 	var got []string
 	for _, card := range s.shell.chrome.Dock.Cards() {
@@ -106,7 +106,7 @@ func (s *session) wantCards(titles string) {
 	}
 }
 
-func (s *session) choosePlugin(title string) {
+func (s *fixture) choosePlugin(title string) {
 	s.t.Helper()
 	for _, item := range s.shell.pluginMenu() {
 		if item.Label == title {

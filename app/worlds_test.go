@@ -13,7 +13,7 @@ import (
 const shortPose = "\n" + `<model name="m"><pose>1 2 3</pose><link name="l"/></model>`
 
 func TestAWorldThatIsRefusedLeavesTheLastOneRunning(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.start(Options{Server: server.Config{File: s.save("good.sdf", worldOf("good", ""))}})
 	first, bad := s.shell.world, s.save("bad.sdf", worldOf("bad", shortPose))
 	s.shell.openFile(bad)
@@ -27,7 +27,7 @@ func TestAWorldThatIsRefusedLeavesTheLastOneRunning(t *testing.T) {
 }
 
 func TestClosingWithNoWorldIsAnError(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.start(Options{Server: server.Config{File: "nowhere.sdf"}})
 	s.untilShown("nowhere.sdf cannot be opened", "1 error")
 	if s.shell.close(); !errors.Is(s.shell.result(), ErrNoWorld) || len(s.terminal()) != 1 {
@@ -36,7 +36,7 @@ func TestClosingWithNoWorldIsAnError(t *testing.T) {
 }
 
 func TestEachExampleOpensInPlaceOfTheLastWorld(t *testing.T) {
-	s, failure, drives := newSession(t), errors.New("the poses were not saved"), 0
+	s, failure, drives := newFixture(t), errors.New("the poses were not saved"), 0
 	s.start(Options{Drive: func(ctx context.Context, srv *server.Server) error {
 		drives++
 		return errors.Join(srv.Run(ctx, 0), failure)
@@ -56,7 +56,7 @@ func TestEachExampleOpensInPlaceOfTheLastWorld(t *testing.T) {
 }
 
 func TestOfTwoWorldsAskedForTheLaterOpens(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.start(Options{})
 	s.shell.openFile(s.save("a.sdf", worldOf("a", "")))
 	s.shell.openFile(s.save("b.sdf", worldOf("b", "")))
@@ -66,7 +66,7 @@ func TestOfTwoWorldsAskedForTheLaterOpens(t *testing.T) {
 }
 
 func TestTheWindowSaysWhatHappensToTheSystems(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.save(serverConfig, `<server_config><plugins>
 		<plugin entity_name="*" entity_type="world" filename="gz-sim-apply-link-wrench-system" name="gz::sim::systems::ApplyLinkWrench"/>
 		</plugins></server_config>`)
@@ -91,7 +91,7 @@ func TestTheWindowSaysWhatHappensToTheSystems(t *testing.T) {
 }
 
 func TestAWarningGoesOnceItsAdviceIsFollowed(t *testing.T) {
-	s := newSession(t)
+	s := newFixture(t)
 	s.start(Options{Server: server.Config{SDF: worldOf("w",
 		`<model name="m"><static>true</static><link name="l"><sensor name="s" type="camera"><camera/></sensor></link></model>`)}})
 	s.untilShown("1 warning")

@@ -16,12 +16,22 @@ func LocalPose(r ecs.Reader, e ecs.Entity) spatial.Pose {
 // WorldPose returns the pose of e in the world frame.
 func WorldPose(r ecs.Reader, e ecs.Entity) spatial.Pose {
 	pose := LocalPose(r, e)
-	for frame := frameOf(r, e); frame != ecs.None; frame = frameOf(r, frame) {
-		if outer, ok := Pose.Get(r, frame); ok {
+	// Only one joint is crossed on the way up, so that a malformed one cannot lead round in a circle.
+	for crossed := false; ; {
+		parent := r.View().Parent(e)
+		if crossed {
+			e = parent
+		} else {
+			e = frameOf(r, e)
+			crossed = e != parent
+		}
+		if e == ecs.None {
+			return pose
+		}
+		if outer, ok := Pose.Get(r, e); ok {
 			pose = outer.Mul(pose)
 		}
 	}
-	return pose
 }
 
 // SetWorldPose puts e at a pose in the world frame.
@@ -32,7 +42,6 @@ func SetWorldPose(s *ecs.Store, e ecs.Entity, pose spatial.Pose) {
 // frameOf returns the entity that e's Pose is relative to.
 func frameOf(r ecs.Reader, e ecs.Entity) ecs.Entity {
 	if Joint.Has(r, e) {
-		// Only a link can be a child; anything else could lead back to the joint.
 		if child := Joint.Of(r, e).Child; Link.Has(r, child) {
 			return child
 		}

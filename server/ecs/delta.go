@@ -41,11 +41,6 @@ func (c *typedChanges[T]) applyTo(s *Store) {
 	}
 }
 
-// IsEmpty reports whether nothing changed.
-func (d *Delta) IsEmpty() bool {
-	return !d.Whole && len(d.Created)+len(d.Removed)+len(d.columns) == 0
-}
-
 // Changed visits the entities for which this component was set or unset in a
 // delta, new entities included, and says whether each now has it.
 func (c Component[T]) Changed(d *Delta) iter.Seq2[Entity, bool] {

@@ -17,6 +17,8 @@ ARGS ?= demo
 endif
 
 export CGO_ENABLED := 1
+# A plugin fits the program only if both are built without the paths of their sources.
+export GOFLAGS := $(GOFLAGS) -trimpath
 
 .PHONY: build run test interop lint install uninstall clean help
 

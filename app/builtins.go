@@ -27,4 +27,8 @@ func registerBuiltIns(registry *plugin.Registry, renderer *minimalscene.Renderer
 	entitytree.Register(registry)
 	imagedisplay.Register(registry)
 	resourcespawner.Register(registry)
+	registerEditing(registry)
+	registerViewing(registry)
+	registerPanels(registry)
+	registerLogs(registry)
 }

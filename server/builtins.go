@@ -33,5 +33,10 @@ func registerBuiltIns(registry *system.Registry) {
 	jointcontroller.Register(registry)
 	jointpositioncontroller.Register(registry)
 
+	registerVehicles(registry)
+	registerFluids(registry)
+	registerSensors(registry)
+	registerLogs(registry)
+
 	counter.Register(registry)
 }

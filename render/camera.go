@@ -59,3 +59,17 @@ func (v *View) Pick(x, y float64) (Hit, bool) {
 	hit, found := v.scene.Pick(origin.AddScaled(perMetre, camera.Near), perMetre.Normalized(), (camera.Far-camera.Near)*perMetre.Length())
 	return Hit(hit), found
 }
+
+// Project returns where in the picture a point of the world lies, and whether it is before the camera.
+func (v *View) Project(point spatial.Vec3) (x, y float64, ahead bool) {
+	camera := v.current().sizedCamera()
+	return camera.Project(point)
+}
+
+// Bounds returns the box, along the world's axes, round the visuals that an entity
+// holds, and whether it holds any.
+func (v *View) Bounds(entity ecs.Entity) (low, high spatial.Vec3, found bool) {
+	v.sceneLock.RLock()
+	defer v.sceneLock.RUnlock()
+	return v.scene.Extent(entity)
+}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"image"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/pergola-sim/pergola/render/internal/draw"
 	"github.com/pergola-sim/pergola/render/internal/scene"
+	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -71,6 +73,8 @@ type settings struct {
 	camera        Camera
 	ghost         Ghost
 	subscription  *state.Subscription
+	overlays      [][]overlay.Shape
+	scale         float64
 }
 
 func (s settings) sizedCamera() draw.Camera { return s.camera.sized(max(s.width, 1), max(s.height, 1)) }
@@ -87,6 +91,7 @@ func NewView(config ViewConfig) *View {
 		done:   make(chan struct{}),
 		scene:  scene.New(scene.Options{Report: config.Report, MatteDefault: true}),
 		settings: settings{
+			scale:  1,
 			look:   Look{Ambient: grey, Background: grey},
 			camera: Camera{Pose: spatial.At(0, 0, 5), HorizontalFOV: math.Pi / 2, Near: 0.01, Far: 1000},
 		},
@@ -122,6 +127,15 @@ func (v *View) ShowGhost(ghost Ghost) { v.change(func(s *settings) { s.ghost = g
 
 // HideGhost takes the ghost away.
 func (v *View) HideGhost() { v.ShowGhost(Ghost{}) }
+
+// SetOverlays replaces the layers of shapes that are drawn over the world. No layer
+// may change afterwards. One that was given the last time as well costs nothing.
+func (v *View) SetOverlays(layers ...[]overlay.Shape) {
+	v.change(func(s *settings) { s.overlays = slices.Clone(layers) })
+}
+
+// SetScale sets how many device pixels make a unit of an overlay's widths and sizes.
+func (v *View) SetScale(scale float64) { v.change(func(s *settings) { s.scale = scale }) }
 
 // TakeFrame returns the newest picture, which is opaque, or nil if there has been
 // none since the last call. It is the caller's until TakeFrame returns another.

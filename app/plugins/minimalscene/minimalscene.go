@@ -21,7 +21,7 @@ import (
 func (r *Renderer) load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, error) {
 	readEngine(parameters)
 	look := readLook(parameters, host.World().Scene)
-	s := newScene(host, r.view, look.Background)
+	s := newScene(host, r.view, look)
 	r.view.SetLook(look)
 	s.SetCamera(readCamera(parameters))
 	if r.scene = s; r.failure != nil {
@@ -32,6 +32,7 @@ func (r *Renderer) load(host plugin.Host, parameters *xmlfile.Reader) (fyne.Canv
 		r.view.SetSize(0, 0)
 		r.view.Follow(nil)
 		r.view.HideGhost()
+		r.view.SetOverlays()
 	})
 	host.ShareScene(s)
 	return s.content, nil

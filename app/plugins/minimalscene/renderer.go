@@ -52,7 +52,7 @@ func (r *Renderer) Close() {
 
 func (r *Renderer) frameReady() {
 	if frame := r.view.TakeFrame(); frame != nil && r.scene != nil {
-		r.scene.viewport.SetFrame(frame)
+		r.scene.show(frame)
 	}
 }
 

@@ -1,8 +1,10 @@
 package minimalscene
 
 import (
+	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -10,8 +12,9 @@ import (
 
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/render"
+	"github.com/pergola-sim/pergola/render/overlay"
+	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/problem"
-	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/state"
 	"github.com/pergola-sim/pergola/widgets"
@@ -26,16 +29,28 @@ type scene struct {
 	content       *fyne.Container
 	camera        plugin.Camera
 	width, height int
+	look          render.Look
+	frame         *image.RGBA
+	layers        []*plugin.Layer
+	shapes        [][]overlay.Shape
+	// captor has the pointer from a press until the next.
+	captor func(widgets.Pointer)
 }
 
-func newScene(host plugin.Host, view *render.View, background sdf.Color) *scene {
+func newScene(host plugin.Host, view *render.View, look render.Look) *scene {
+	background := look.Background
 	level := func(value float64) uint8 { return uint8(math.Round(value * math.MaxUint8)) }
-	s := &scene{host: host, view: view}
+	s := &scene{host: host, view: view, look: look}
 	s.viewport = widgets.NewViewport(color.RGBA{R: level(background.R), G: level(background.G), B: level(background.B), A: math.MaxUint8})
-	s.viewport.OnPointer = func(pointer widgets.Pointer) { host.Emit(plugin.ScenePointer{Pointer: pointer}) }
+	s.viewport.OnPointer = s.point
 	s.viewport.OnResize = func(width, height int) {
 		s.width, s.height = width, height
 		view.SetSize(width, height)
+		if canvas := host.Window().Canvas(); canvas != nil {
+			pixels, _ := canvas.PixelCoordinateForPosition(fyne.NewPos(1000, 0))
+			view.SetScale(float64(pixels) / 1000)
+		}
+		host.Do(func() { host.Emit(plugin.CameraMoved{}) }) // Not now, as Fyne is painting.
 	}
 	s.content = container.NewStack(s.viewport)
 	return s
@@ -60,6 +75,7 @@ func (s *scene) Follow(feed *state.Feed) {
 func (s *scene) SetCamera(camera plugin.Camera) {
 	s.camera = camera
 	s.view.SetCamera(render.Camera(camera))
+	s.host.Emit(plugin.CameraMoved{})
 }
 
 func (s *scene) Pick(x, y float64) (plugin.Hit, bool) {
@@ -72,3 +88,65 @@ func (s *scene) Camera() plugin.Camera                             { return s.ca
 func (s *scene) Ray(x, y float64) (origin, direction spatial.Vec3) { return s.view.Ray(x, y) }
 func (s *scene) ShowGhost(ghost plugin.Ghost)                      { s.view.ShowGhost(render.Ghost(ghost)) }
 func (s *scene) HideGhost()                                        { s.view.HideGhost() }
+
+func (s *scene) Project(point spatial.Vec3) (x, y float64, ahead bool) { return s.view.Project(point) }
+
+func (s *scene) Bounds(entity ecs.Entity) (low, high spatial.Vec3, found bool) {
+	return s.view.Bounds(entity)
+}
+
+func (s *scene) Grid() bool { return s.look.Grid }
+
+func (s *scene) SetGrid(shown bool) {
+	s.look.Grid = shown
+	s.view.SetLook(s.look)
+}
+
+func (s *scene) show(frame *image.RGBA) {
+	s.frame = frame
+	s.viewport.SetFrame(frame)
+}
+
+func (s *scene) Picture() *image.RGBA {
+	if s.frame == nil {
+		return nil
+	}
+	return &image.RGBA{Pix: slices.Clone(s.frame.Pix), Stride: s.frame.Stride, Rect: s.frame.Rect}
+}
+
+func (s *scene) Draw(layer *plugin.Layer, shapes []overlay.Shape) {
+	at := slices.Index(s.layers, layer)
+	switch {
+	case at < 0 && len(shapes) == 0:
+		return
+	case at < 0:
+		s.layers, s.shapes = append(s.layers, layer), append(s.shapes, shapes)
+	case len(shapes) == 0:
+		s.layers, s.shapes = slices.Delete(s.layers, at, at+1), slices.Delete(s.shapes, at, at+1)
+	default:
+		s.shapes[at] = shapes
+	}
+	s.view.SetOverlays(s.shapes...)
+}
+
+func (s *scene) Capture(handle func(widgets.Pointer)) bool {
+	if s.captor != nil {
+		return false
+	}
+	s.captor = handle
+	return true
+}
+
+func (s *scene) point(pointer widgets.Pointer) {
+	switch pointer.Action {
+	case widgets.Press:
+		s.captor = nil
+	case widgets.Drag, widgets.Release, widgets.Click:
+		if s.captor != nil {
+			s.captor(pointer)
+			return
+		}
+	default:
+	}
+	s.host.Emit(plugin.ScenePointer{Pointer: pointer})
+}

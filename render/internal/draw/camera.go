@@ -35,6 +35,16 @@ func (c *Camera) Ray(u, v float64) (origin, direction spatial.Vec3) {
 	return c.Pose.Position, c.Pose.Rotation.Rotate(spatial.V(1, left, up))
 }
 
+// Project is the inverse of Ray. It also reports whether the point is before the camera.
+func (c *Camera) Project(point spatial.Vec3) (u, v float64, ahead bool) {
+	seen := c.Pose.Inverse().Apply(point)
+	depth := seen.X
+	if c.Orthographic {
+		depth = 1
+	}
+	return c.Cx - (c.Fx*seen.Y+c.Skew*seen.Z)/depth, c.Cy - c.Fy*seen.Z/depth, seen.X > 0
+}
+
 func (c *Camera) forward() spatial.Vec3 { return c.Pose.Rotation.Rotate(spatial.V(1, 0, 0)) }
 
 // pixelSize returns how wide a pixel is at each distance.

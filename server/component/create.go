@@ -14,6 +14,7 @@ func CreateWorld(s *ecs.Store, world *sdf.World) ecs.Entity {
 	Name.Set(s, e, world.Name)
 	Element.Set(s, e, world.Element)
 	Gravity.Set(s, e, world.Gravity)
+	Wind.Set(s, e, world.Wind)
 	Physics.Set(s, e, world.Physics)
 	Scene.Set(s, e, world.Scene)
 	if world.Globe != nil {
@@ -69,6 +70,7 @@ func createLink(s *ecs.Store, model ecs.Entity, link *sdf.Link) {
 	Link.Set(s, e, Tag{})
 	Inertial.Set(s, e, link.Inertial)
 	tagIf(s, e, NoGravity, !link.Gravity)
+	tagIf(s, e, Windblown, link.Windblown)
 	tagIf(s, e, Kinematic, link.Kinematic)
 	tagIf(s, e, SelfCollide, link.SelfCollide)
 	for _, visual := range link.Visuals {

@@ -36,11 +36,13 @@ type Link struct {
 	Gravity     bool
 	Kinematic   bool
 	SelfCollide bool
-	Collisions  []*Collision
-	Visuals     []*Visual
-	Lights      []*Light
-	Sensors     []*Sensor
-	Element     *xmlfile.Element
+	// Windblown is <enable_wind>, of the link or of its model.
+	Windblown  bool
+	Collisions []*Collision
+	Visuals    []*Visual
+	Lights     []*Light
+	Sensors    []*Sensor
+	Element    *xmlfile.Element
 }
 
 // Inertial is the mass of a link and how it is spread.

@@ -72,6 +72,7 @@ func (l *loading) readLink(f, model *frame) *Link {
 		Gravity:     f.r.Bool("gravity", true),
 		Kinematic:   f.r.Bool("kinematic", false),
 		SelfCollide: f.r.Bool("self_collide", false),
+		Windblown:   f.r.Bool("enable_wind", false) || model.r.Bool("enable_wind", false),
 		Collisions:  readParts(f, "collision", func(r *xmlfile.Reader, name string) *Collision { return l.readCollision(f, r, name) }),
 		Visuals:     readParts(f, "visual", func(r *xmlfile.Reader, name string) *Visual { return l.readVisual(f, r, name) }),
 		Lights:      readParts(f, "light", func(r *xmlfile.Reader, name string) *Light { return readLight(r, name, l.partPose(f, r)) }),

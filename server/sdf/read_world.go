@@ -18,6 +18,7 @@ func (l *loading) readWorld(f *frame) *World {
 	return &World{
 		Name:     readName(r, f.version),
 		Gravity:  r.Vec3("gravity", gravity),
+		Wind:     r.Child("wind").Vec3("linear_velocity", spatial.Vec3{}),
 		Physics:  readPhysics(profile),
 		Scene:    readScene(r.Child("scene")),
 		Policies: readPolicies(r.Child("gz:policies")),

@@ -28,8 +28,10 @@ type Document struct {
 
 // World describes a <world>.
 type World struct {
-	Name     string
-	Gravity  spatial.Vec3
+	Name    string
+	Gravity spatial.Vec3
+	// Wind is the velocity of the air.
+	Wind     spatial.Vec3
 	Physics  Physics
 	Scene    Scene
 	Policies Policies

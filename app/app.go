@@ -72,7 +72,7 @@ func Run(ctx context.Context, options Options) error {
 	}
 	dozer := startDozer(s.ctx)
 	s.chrome.OnPaint = dozer.rouse
-	window.Intercept(s.beforeKey, func(handleInput func()) {
+	window.Intercept(s.keyDown, s.keyUp, func(handleInput func()) {
 		dozer.rouse()
 		s.guardInput(handleInput)
 	})

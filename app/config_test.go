@@ -64,7 +64,7 @@ func TestPluginsThatCannotLoadAreWarnedOf(t *testing.T) {
 	if notices := s.shell.chrome.Notices.Messages(); len(notices) > 0 {
 		t.Errorf("warnings intrude as %v", notices)
 	}
-	if s.shell.keyDown(fyne.KeyEscape); s.shell.chrome.Sheet.Visible() {
+	if s.shell.keyDown(plugin.Shortcut{Key: fyne.KeyEscape}); s.shell.chrome.Sheet.Visible() {
 		t.Error("Esc leaves the list open")
 	}
 
@@ -136,7 +136,7 @@ func TestTheWindowFollowsItsSettings(t *testing.T) {
 		theme.Color(theme.ColorNameHeaderBackground) != (color.NRGBA{0x40, 0x50, 0x60, 0xff}) {
 		t.Error("the style is not followed")
 	}
-	if size := s.shell.window.Canvas().Size(); size.Width != 900 || s.shell.chrome.File.Visible() || len(s.shell.pluginMenu()) != 1 {
+	if size := s.shell.window.Canvas().Size(); size.Width != 900 || s.shell.chrome.Menus.Visible() || len(s.shell.pluginMenu()) != 1 {
 		t.Errorf("the size is %v, or the menus are not followed", size)
 	}
 }
@@ -145,7 +145,7 @@ func TestAPluginThatPanicsLosesItsCardAndCanBeLoadedAgain(t *testing.T) {
 	s := newFixture(t)
 	s.save(guiConfig, probeEntry("Mine", "a", "")+`<plugin filename="Lights"/>`)
 	s.start(Options{Register: probe})
-	s.shell.keyDown(fyne.KeyF1)
+	s.shell.keyDown(plugin.Shortcut{Key: fyne.KeyF1})
 	s.untilShown("switched off after a panic: oops")
 	s.wantCards("Lights")
 	s.choosePlugin("Probe")

@@ -1,42 +1,71 @@
 package app
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
+
+	"github.com/pergola-sim/pergola/app/plugin"
 )
 
 var (
-	openShortcut = &desktop.CustomShortcut{KeyName: fyne.KeyO, Modifier: fyne.KeyModifierShortcutDefault}
-	quitShortcut = &desktop.CustomShortcut{KeyName: fyne.KeyQ, Modifier: fyne.KeyModifierShortcutDefault}
+	// textKeys stay with a text field when Ctrl is held.
+	textKeys = []fyne.KeyName{
+		fyne.KeyA, fyne.KeyC, fyne.KeyV, fyne.KeyX, fyne.KeyY, fyne.KeyZ,
+		fyne.KeyLeft, fyne.KeyRight, fyne.KeyHome, fyne.KeyEnd, fyne.KeyBackspace, fyne.KeyDelete,
+	}
+	// navigationKeys stay with any widget that has the focus.
+	navigationKeys = []fyne.KeyName{fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight, fyne.KeyTab, fyne.KeyReturn}
 )
 
-func (s *shell) bindKeys() {
+// keyDown sees a key before any widget does, and reports whether the window has used it.
+func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 	canvas := s.window.Canvas()
-	canvas.AddShortcut(openShortcut, func(fyne.Shortcut) { s.chooseWorld() })
-	canvas.AddShortcut(quitShortcut, func(fyne.Shortcut) { s.askToQuit() })
-	if keyboard, ok := canvas.(desktop.Canvas); ok {
-		keyboard.SetOnKeyDown(func(event *fyne.KeyEvent) { s.keyDown(event.Name) }) // Unlike a typed key, it does not repeat.
+	focused := canvas.Focused()
+	if pressed.Key == fyne.KeyUnknown || canvas.Overlays().Top() != nil || keeps(focused, pressed) {
+		return false
 	}
-}
-
-// beforeKey takes the focus from a widget that would swallow one of the window's keys.
-func (s *shell) beforeKey(key fyne.KeyName) {
-	canvas := s.window.Canvas()
-	_, typing := canvas.Focused().(interface{ SelectedText() string })
-	wanted := key == fyne.KeyEscape || !typing && s.world != nil && s.world.hub.WantsKey(key)
-	if wanted && canvas.Overlays().Top() == nil {
+	s.held[pressed.Key] = true
+	if pressed.Key == fyne.KeyEscape {
 		canvas.Unfocus()
+		if s.chrome.Dismiss() {
+			return true
+		}
 	}
+	for _, command := range s.commands() {
+		if command.Shortcut == pressed && command.Run != nil && !command.Now().Disabled {
+			command.Run()
+			taken = true
+			break
+		}
+	}
+	if plain := pressed.Modifier&^fyne.KeyModifierShift == 0; plain && s.world != nil && s.world.hub.WantsKey(pressed.Key) {
+		s.world.hub.PressKey(pressed.Key)
+		taken = true
+	}
+	if taken && pressed.Modifier == 0 && canvas.Focused() == focused {
+		canvas.Unfocus() // It would still be sent the key's character.
+	}
+	return taken
 }
 
-func (s *shell) keyDown(key fyne.KeyName) {
-	switch {
-	case s.window.Canvas().Overlays().Top() != nil:
-	case key == fyne.KeyEscape && s.chrome.Sheet.Visible():
-		s.chrome.Sheet.Hide()
-	case s.world != nil:
-		s.world.hub.PressKey(key)
+func (s *shell) keyUp(key fyne.KeyName) {
+	if s.held[key] && s.world != nil {
+		s.world.hub.ReleaseKey(key)
 	}
+	delete(s.held, key)
+}
+
+// keeps reports whether a key belongs to the widget that has the focus.
+func keeps(focused fyne.Focusable, pressed plugin.Shortcut) bool {
+	_, typing := focused.(interface{ SelectedText() string })
+	switch plain := pressed.Modifier&^fyne.KeyModifierShift == 0; {
+	case focused == nil || pressed.Key == fyne.KeyEscape || pressed.Key == fyne.KeyF1:
+		return false
+	case plain:
+		return typing || slices.Contains(navigationKeys, pressed.Key)
+	}
+	return typing && slices.Contains(textKeys, pressed.Key)
 }
 
 func (s *shell) guardInput(handleInput func()) {

@@ -10,22 +10,8 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/native"
 	"github.com/pergola-sim/pergola/app/plugin"
-	"github.com/pergola-sim/pergola/assets"
 	"github.com/pergola-sim/pergola/server/problem"
 )
-
-func (s *shell) fileMenu() []*fyne.MenuItem {
-	examples := fyne.NewMenu("")
-	for _, name := range assets.Worlds() {
-		examples.Items = append(examples.Items, fyne.NewMenuItem(name, func() { s.openFile(name) }))
-	}
-	return []*fyne.MenuItem{
-		{Label: "Open a world…", Shortcut: openShortcut, Action: s.chooseWorld},
-		{Label: "Examples", ChildMenu: examples},
-		fyne.NewMenuItemSeparator(),
-		{Label: "Quit", Shortcut: quitShortcut, Action: s.askToQuit},
-	}
-}
 
 // pluginMenu adds a plugin, or removes one that runs and can run only once.
 func (s *shell) pluginMenu() []*fyne.MenuItem {

@@ -31,6 +31,8 @@ type shell struct {
 	chrome      *chrome.Chrome
 	settings    guiconfig.Window
 	askingToGo  bool
+	// held are the keys that are down and are not being typed.
+	held map[fyne.KeyName]bool
 
 	registry plugin.Registry
 	renderer *minimalscene.Renderer
@@ -46,7 +48,7 @@ type shell struct {
 }
 
 func newShell(ctx context.Context, application fyne.App, options Options) *shell {
-	s := &shell{options: options, application: application}
+	s := &shell{options: options, application: application, held: map[fyne.KeyName]bool{}}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	s.renderer = minimalscene.Start(s.ctx)
 	s.fuel = fuel.NewClient(fuel.Options{
@@ -62,11 +64,10 @@ func newShell(ctx context.Context, application fyne.App, options Options) *shell
 	config, _ := guiconfig.Load(s.configSource(nil))
 	s.setStyle(config.Window.Style)
 	s.window = application.NewWindow(appName)
-	s.chrome = chrome.New(s.window, logo(), s.fileMenu, s.pluginMenu)
+	s.chrome = chrome.New(s.window, logo(), s.commands, s.pluginMenu)
 	s.settings.Style = config.Window.Style
 	s.applySettings(config.Window)
 	s.window.SetCloseIntercept(s.askToQuit)
-	s.bindKeys()
 	return s
 }
 
@@ -148,6 +149,9 @@ func (s *shell) Report(p problem.Problem) {
 	s.print(p)
 	s.show(p)
 }
+
+// Reported implements host.Shell.
+func (s *shell) Reported() problem.List { return s.chrome.Status.Problems() }
 
 // Notify implements host.Shell.
 func (s *shell) Notify(title, detail string) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pergola-sim/pergola/app/internal/chrome"
+	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/assets"
 	"github.com/pergola-sim/pergola/server"
 )
@@ -41,7 +43,7 @@ func TestEachExampleOpensInPlaceOfTheLastWorld(t *testing.T) {
 		drives++
 		return errors.Join(srv.Run(ctx, 0), failure)
 	}})
-	examples := s.shell.fileMenu()[1].ChildMenu.Items
+	examples := chrome.MenuItems(plugin.FileMenu, s.shell.commands())[1].ChildMenu.Items
 	for i, name := range assets.Worlds() {
 		last := s.shell.world
 		examples[i].Action()

@@ -15,6 +15,8 @@ import (
 // Host is the window as one plugin sees it. Whatever the plugin sets up through
 // it ends when the plugin is unloaded. Only Do, Getenv and Fuel may be called off the UI thread.
 type Host interface {
+	Shell
+
 	// World returns the description that the world was loaded from.
 	World() *sdf.World
 	// Feed returns the changes to the world's entities.

@@ -27,6 +27,9 @@ type Definition struct {
 	Filename string
 	// Title names the plugin in the menu, and its card unless <title> does.
 	Title string
+	// Summary says in a few words what it does, and Group where the Plugins menu lists it.
+	Summary string
+	Group   Group
 	// Size is that of the floating card, unless its properties give one.
 	Size fyne.Size
 	// Main asks for the window's large area while the card is docked.

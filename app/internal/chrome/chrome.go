@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/widgets"
 	"github.com/pergola-sim/pergola/widgets/icon"
 )
@@ -21,8 +22,9 @@ type Chrome struct {
 	Sheet     *Sheet
 	Downloads *Downloads
 	Status    *StatusBar
-	// File and Plugins are the buttons of the two menus.
-	File, Plugins *widgets.Button
+	// Menus holds the buttons of File, Edit and the rest.
+	Menus   *fyne.Container
+	Plugins *widgets.Button
 	// OnPaint is called whenever the window is about to be painted.
 	OnPaint func()
 
@@ -33,18 +35,21 @@ type Chrome struct {
 }
 
 // New fills a window. The menus are made afresh each time that they open.
-func New(window fyne.Window, logo fyne.Resource, fileMenu, pluginMenu func() []*fyne.MenuItem) *Chrome {
+func New(window fyne.Window, logo fyne.Resource, commands func() []plugin.Command, pluginMenu func() []*fyne.MenuItem) *Chrome {
 	c := &Chrome{Notices: widgets.NewNotices(), Sheet: newSheet(), Downloads: newDownloads(), canvas: window.Canvas(), heading: widgets.NewText("")}
 	c.Dock = widgets.NewDock(c.Sheet.layer, c.Downloads.layer, c.Notices)
 	c.Status = newStatusBar(c.Sheet)
-	c.File = c.menuButton(icon.Folder, "File", fileMenu)
+	c.Menus = container.New(layout.NewCustomPaddedHBoxLayout(0))
+	for _, menu := range menus {
+		c.Menus.Add(c.menuButton("", string(menu), func() []*fyne.MenuItem { return MenuItems(menu, commands()) }))
+	}
 	c.Plugins = c.menuButton(icon.Plugins, "Plugins", pluginMenu)
 	c.heading.Alignment, c.heading.Shrinks, c.heading.ColorName = fyne.TextAlignCenter, true, widgets.ColorNameToolbarText
 
 	picture := canvas.NewImageFromResource(logo)
 	picture.FillMode = canvas.ImageFillContain
 	picture.SetMinSize(fyne.NewSize(30, 26))
-	c.bar = container.NewBorder(nil, nil, container.NewHBox(container.NewCenter(picture), c.File), c.Plugins, c.heading)
+	c.bar = container.NewBorder(nil, nil, container.NewHBox(container.NewCenter(picture), c.Menus), c.Plugins, c.heading)
 	top := widgets.NewBar(widgets.ColorNameToolbar, container.New(layout.NewCustomPaddedLayout(6, 6, 10, 8), c.bar))
 
 	tight := layout.NewCustomPaddedVBoxLayout(0)
@@ -70,9 +75,16 @@ func (c *Chrome) SetHint(hint string) {
 	c.heading.Refresh()
 }
 
+// Dismiss takes away what Esc does, and reports whether there was any.
+func (c *Chrome) Dismiss() bool {
+	shown := c.Sheet.Visible()
+	c.Sheet.Hide()
+	return shown
+}
+
 // ShowMenus says which of the menus there are.
 func (c *Chrome) ShowMenus(file, plugins bool) {
-	c.File.Hidden, c.Plugins.Hidden = !file, !plugins
+	c.Menus.Hidden, c.Plugins.Hidden = !file, !plugins
 	c.bar.Refresh()
 }
 

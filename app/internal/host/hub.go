@@ -23,6 +23,7 @@ type Shell interface {
 	Getenv(name string) string
 	Fuel() *fuel.Client
 	Report(problem.Problem)
+	Reported() problem.List
 	Notify(title, detail string)
 	Hint(text string)
 }

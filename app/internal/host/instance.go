@@ -32,6 +32,7 @@ type Instance struct {
 	listeners []func(plugin.Event) bool
 	keys      map[fyne.KeyName][]func()
 	closers   []func()
+	added     additions
 }
 
 // Load starts a plugin with the parameters of its element, which may be nil.

@@ -82,39 +82,3 @@ func causeIn(logged string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(logged), "\n")
 	return strings.TrimPrefix(line, "PlatformError: ")
 }
-
-// Intercept has beforeKey told of each key that goes down, before Fyne sends it
-// to the focused widget, and runs Fyne's handling of all input inside guard.
-func (w Window) Intercept(beforeKey func(fyne.KeyName), guard func(func())) {
-	key, char := w.glfw.SetKeyCallback(nil), w.glfw.SetCharCallback(nil)
-	button, move, scroll := w.glfw.SetMouseButtonCallback(nil), w.glfw.SetCursorPosCallback(nil), w.glfw.SetScrollCallback(nil)
-
-	w.glfw.SetKeyCallback(func(window *glfw.Window, code glfw.Key, scancode int, action glfw.Action, modifiers glfw.ModifierKey) {
-		if action == glfw.Press {
-			beforeKey(keyName(code))
-		}
-		guard(func() { key(window, code, scancode, action, modifiers) })
-	})
-	w.glfw.SetMouseButtonCallback(func(window *glfw.Window, which glfw.MouseButton, action glfw.Action, modifiers glfw.ModifierKey) {
-		guard(func() { button(window, which, action, modifiers) })
-	})
-	w.glfw.SetCharCallback(func(window *glfw.Window, typed rune) { guard(func() { char(window, typed) }) })
-	w.glfw.SetCursorPosCallback(func(window *glfw.Window, x, y float64) { guard(func() { move(window, x, y) }) })
-	w.glfw.SetScrollCallback(func(window *glfw.Window, x, y float64) { guard(func() { scroll(window, x, y) }) })
-}
-
-// keyName names the keys that plugins may take from a focused widget. The arrows,
-// Tab and Return always stay with it.
-func keyName(code glfw.Key) fyne.KeyName {
-	switch {
-	case code == glfw.KeySpace:
-		return fyne.KeySpace
-	case code == glfw.KeyEscape:
-		return fyne.KeyEscape
-	case code == glfw.KeyDelete:
-		return fyne.KeyDelete
-	case code > glfw.KeySpace && code < glfw.KeyEscape:
-		return fyne.KeyName(strings.ToUpper(glfw.GetKeyName(code, 0)))
-	}
-	return fyne.KeyUnknown
-}

@@ -4,6 +4,7 @@ package plugintest
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -143,6 +144,20 @@ func (f *Fixture) Window() fyne.Window { return f.window }
 
 // Report implements host.Shell.
 func (f *Fixture) Report(p problem.Problem) { f.Problems.Add(p) }
+
+// Reported implements host.Shell.
+func (f *Fixture) Reported() problem.List { return slices.Clone(f.Problems) }
+
+// Command returns the plugins' command of a label.
+func (f *Fixture) Command(label string) plugin.Command {
+	f.t.Helper()
+	commands := f.Hub.Commands()
+	at := slices.IndexFunc(commands, func(c plugin.Command) bool { return c.Label == label })
+	if at < 0 {
+		f.t.Fatalf("there is no command %q", label)
+	}
+	return commands[at]
+}
 
 // Notify implements host.Shell.
 func (f *Fixture) Notify(_, detail string) { f.Notices = append(f.Notices, detail) }

@@ -123,8 +123,8 @@ func (l List) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// From returns the problems that err holds. Any other error becomes one problem
-// at the given place, and nil becomes none.
+// From returns the problems that err holds. Any other error, or a lone problem with
+// no place, becomes one problem at the given place, and nil becomes none.
 func From(err error, place Place) List {
 	var list List
 	var single Problem
@@ -134,6 +134,9 @@ func From(err error, place Place) List {
 	case errors.As(err, &list):
 		return list
 	case errors.As(err, &single):
+		if single.Place == (Place{}) {
+			single.Place = place
+		}
 		return List{single}
 	}
 	return List{place.Errorf("%v", err)}

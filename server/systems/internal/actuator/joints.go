@@ -3,8 +3,6 @@
 package actuator
 
 import (
-	"strings"
-
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/problem"
@@ -58,10 +56,11 @@ func Find(setup *system.Setup, axis int) (Joints, error) {
 func find(setup *system.Setup, name string, axis int, place problem.Place) (ecs.Entity, error) {
 	store := setup.Entities
 	model := component.ScopedName(store, setup.Entity)
-	joint := component.Find(store, setup.Entity, component.Joint, name)
-	if joint == ecs.None {
-		return ecs.None, place.Errorf("the model has no joint %q", name).About(model).Advise("%s", suggest(name, jointNames(store, setup.Entity)))
+	found, err := system.Model{Entity: setup.Entity}.Joint(store, name)
+	if err != nil {
+		return ecs.None, problem.From(err, place)
 	}
+	joint := found.Entity
 	switch kind := component.Joint.Of(store, joint).Type; {
 	case axisCount(kind) == 0:
 		return ecs.None, place.Errorf("joint %q is %s and has no axis to drive", name, kind).About(model).Advise("name a joint that moves")
@@ -83,35 +82,6 @@ func axisCount(kind sdf.JointType) int {
 	default:
 		return 1
 	}
-}
-
-// jointNames lists the joints in and below a model, scoped from it.
-func jointNames(store *ecs.Store, model ecs.Entity) []string {
-	var names []string
-	for child := range store.Children(model) {
-		name := component.Name.Of(store, child)
-		if component.Joint.Has(store, child) {
-			names = append(names, name)
-		}
-		for _, nested := range jointNames(store, child) {
-			names = append(names, name+"::"+nested)
-		}
-	}
-	return names
-}
-
-func suggest(name string, known []string) string {
-	const mostListed = 8
-	if nearest, ok := xmlfile.Nearest(name, known); ok {
-		return `did you mean "` + nearest + `"?`
-	}
-	switch {
-	case len(known) == 0:
-		return "it has no joints at all"
-	case len(known) > mostListed:
-		known = append(known[:mostListed], "and more")
-	}
-	return "its joints are " + strings.Join(known, ", ")
 }
 
 // State returns the position and speed of the first joint, or false if it was removed.

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/pergola-sim/pergola/server/internal/zipfile"
 )
 
 const (
@@ -54,7 +56,7 @@ func (c *Client) download(ctx context.Context, u URL, refresh bool) (string, err
 		return folder, nil
 	}
 	draft := filepath.Join(work, "unpacked")
-	if err := unpack(ctx, d.archive, draft); err != nil {
+	if err := zipfile.Unpack(ctx, d.archive, draft); err != nil {
 		return "", fmt.Errorf("%s.zip: %w", u.Title(), err)
 	}
 	if entryPoint(draft, u.Kind) == "" {

@@ -102,6 +102,8 @@ type WorldStatistics struct {
 	Paused     bool                   `protobuf:"varint,5,opt,name=paused,proto3" json:"paused,omitempty"`
 	Iterations uint64                 `protobuf:"varint,6,opt,name=iterations,proto3" json:"iterations,omitempty"`
 	ModelCount int32                  `protobuf:"varint,7,opt,name=model_count,json=modelCount,proto3" json:"model_count,omitempty"`
+	// Present while a log is being played.
+	LogPlaybackStats *LogPlaybackStatistics `protobuf:"bytes,8,opt,name=log_playback_stats,json=logPlaybackStats,proto3" json:"log_playback_stats,omitempty"`
 	// Simulated time over real time, as measured.
 	RealTimeFactor float64 `protobuf:"fixed64,9,opt,name=real_time_factor,json=realTimeFactor,proto3" json:"real_time_factor,omitempty"`
 	StepSize       *Time   `protobuf:"bytes,10,opt,name=step_size,json=stepSize,proto3" json:"step_size,omitempty"`
@@ -188,6 +190,13 @@ func (x *WorldStatistics) GetModelCount() int32 {
 		return x.ModelCount
 	}
 	return 0
+}
+
+func (x *WorldStatistics) GetLogPlaybackStats() *LogPlaybackStatistics {
+	if x != nil {
+		return x.LogPlaybackStats
+	}
+	return nil
 }
 
 func (x *WorldStatistics) GetRealTimeFactor() float64 {
@@ -481,12 +490,12 @@ var File_pergola_world_proto protoreflect.FileDescriptor
 
 const file_pergola_world_proto_rawDesc = "" +
 	"\n" +
-	"\x13pergola/world.proto\x12\agz.msgs\x1a\x13pergola/basic.proto\"\x9b\x01\n" +
+	"\x13pergola/world.proto\x12\agz.msgs\x1a\x13pergola/basic.proto\x1a\x11pergola/log.proto\"\x9b\x01\n" +
 	"\x05Clock\x12'\n" +
 	"\x06header\x18\x01 \x01(\v2\x0f.gz.msgs.HeaderR\x06header\x12%\n" +
 	"\x06system\x18\x02 \x01(\v2\r.gz.msgs.TimeR\x06system\x12!\n" +
 	"\x04real\x18\x03 \x01(\v2\r.gz.msgs.TimeR\x04real\x12\x1f\n" +
-	"\x03sim\x18\x04 \x01(\v2\r.gz.msgs.TimeR\x03sim\"\xa3\x03\n" +
+	"\x03sim\x18\x04 \x01(\v2\r.gz.msgs.TimeR\x03sim\"\xd7\x03\n" +
 	"\x0fWorldStatistics\x12'\n" +
 	"\x06header\x18\x01 \x01(\v2\x0f.gz.msgs.HeaderR\x06header\x12(\n" +
 	"\bsim_time\x18\x02 \x01(\v2\r.gz.msgs.TimeR\asimTime\x12,\n" +
@@ -498,11 +507,12 @@ const file_pergola_world_proto_rawDesc = "" +
 	"iterations\x18\x06 \x01(\x04R\n" +
 	"iterations\x12\x1f\n" +
 	"\vmodel_count\x18\a \x01(\x05R\n" +
-	"modelCount\x12(\n" +
+	"modelCount\x12L\n" +
+	"\x12log_playback_stats\x18\b \x01(\v2\x1e.gz.msgs.LogPlaybackStatisticsR\x10logPlaybackStats\x12(\n" +
 	"\x10real_time_factor\x18\t \x01(\x01R\x0erealTimeFactor\x12*\n" +
 	"\tstep_size\x18\n" +
 	" \x01(\v2\r.gz.msgs.TimeR\bstepSize\x12\x1a\n" +
-	"\bstepping\x18\v \x01(\bR\bsteppingJ\x04\b\b\x10\tR\x12log_playback_stats\"\xf5\x01\n" +
+	"\bstepping\x18\v \x01(\bR\bstepping\"\xf5\x01\n" +
 	"\fWorldControl\x12'\n" +
 	"\x06header\x18\x01 \x01(\v2\x0f.gz.msgs.HeaderR\x06header\x12\x14\n" +
 	"\x05pause\x18\x02 \x01(\bR\x05pause\x12\x12\n" +
@@ -543,13 +553,14 @@ func file_pergola_world_proto_rawDescGZIP() []byte {
 
 var file_pergola_world_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_pergola_world_proto_goTypes = []any{
-	(*Clock)(nil),           // 0: gz.msgs.Clock
-	(*WorldStatistics)(nil), // 1: gz.msgs.WorldStatistics
-	(*WorldControl)(nil),    // 2: gz.msgs.WorldControl
-	(*WorldReset)(nil),      // 3: gz.msgs.WorldReset
-	(*ServerControl)(nil),   // 4: gz.msgs.ServerControl
-	(*Header)(nil),          // 5: gz.msgs.Header
-	(*Time)(nil),            // 6: gz.msgs.Time
+	(*Clock)(nil),                 // 0: gz.msgs.Clock
+	(*WorldStatistics)(nil),       // 1: gz.msgs.WorldStatistics
+	(*WorldControl)(nil),          // 2: gz.msgs.WorldControl
+	(*WorldReset)(nil),            // 3: gz.msgs.WorldReset
+	(*ServerControl)(nil),         // 4: gz.msgs.ServerControl
+	(*Header)(nil),                // 5: gz.msgs.Header
+	(*Time)(nil),                  // 6: gz.msgs.Time
+	(*LogPlaybackStatistics)(nil), // 7: gz.msgs.LogPlaybackStatistics
 }
 var file_pergola_world_proto_depIdxs = []int32{
 	5,  // 0: gz.msgs.Clock.header:type_name -> gz.msgs.Header
@@ -560,17 +571,18 @@ var file_pergola_world_proto_depIdxs = []int32{
 	6,  // 5: gz.msgs.WorldStatistics.sim_time:type_name -> gz.msgs.Time
 	6,  // 6: gz.msgs.WorldStatistics.pause_time:type_name -> gz.msgs.Time
 	6,  // 7: gz.msgs.WorldStatistics.real_time:type_name -> gz.msgs.Time
-	6,  // 8: gz.msgs.WorldStatistics.step_size:type_name -> gz.msgs.Time
-	5,  // 9: gz.msgs.WorldControl.header:type_name -> gz.msgs.Header
-	3,  // 10: gz.msgs.WorldControl.reset:type_name -> gz.msgs.WorldReset
-	6,  // 11: gz.msgs.WorldControl.run_to_sim_time:type_name -> gz.msgs.Time
-	5,  // 12: gz.msgs.WorldReset.header:type_name -> gz.msgs.Header
-	5,  // 13: gz.msgs.ServerControl.header:type_name -> gz.msgs.Header
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	7,  // 8: gz.msgs.WorldStatistics.log_playback_stats:type_name -> gz.msgs.LogPlaybackStatistics
+	6,  // 9: gz.msgs.WorldStatistics.step_size:type_name -> gz.msgs.Time
+	5,  // 10: gz.msgs.WorldControl.header:type_name -> gz.msgs.Header
+	3,  // 11: gz.msgs.WorldControl.reset:type_name -> gz.msgs.WorldReset
+	6,  // 12: gz.msgs.WorldControl.run_to_sim_time:type_name -> gz.msgs.Time
+	5,  // 13: gz.msgs.WorldReset.header:type_name -> gz.msgs.Header
+	5,  // 14: gz.msgs.ServerControl.header:type_name -> gz.msgs.Header
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_pergola_world_proto_init() }
@@ -579,6 +591,7 @@ func file_pergola_world_proto_init() {
 		return
 	}
 	file_pergola_basic_proto_init()
+	file_pergola_log_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

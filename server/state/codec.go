@@ -19,6 +19,7 @@ import (
 type codec struct {
 	name    string
 	id      uint64
+	kind    ecs.Kind
 	changed func(*ecs.Delta) iter.Seq2[ecs.Entity, bool]
 	// encode returns nil if the entity has no such value.
 	encode func(ecs.View, ecs.Entity) []byte
@@ -26,7 +27,8 @@ type codec struct {
 	remove func(*ecs.Store, ecs.Entity)
 }
 
-func typeID(name string) uint64 {
+// TypeID returns the number by which a state knows the component that Gazebo calls name.
+func TypeID(name string) uint64 {
 	hash := fnv.New64a()
 	hash.Write([]byte("gz_sim_components." + name))
 	return hash.Sum64()
@@ -35,7 +37,7 @@ func typeID(name string) uint64 {
 // field makes the codec of a part of a value, or of all of it. Decoding changes the value in place.
 func field[T any](name string, c ecs.Component[T], encode func(T) []byte, decode func([]byte, *T) error) codec {
 	return codec{
-		name: name, id: typeID(name), changed: c.Changed, remove: c.Unset,
+		name: name, id: TypeID(name), kind: c, changed: c.Changed, remove: c.Unset,
 		encode: func(view ecs.View, e ecs.Entity) []byte {
 			if value, ok := c.Get(view, e); ok {
 				return encode(value)
@@ -61,7 +63,7 @@ func marker[T any](name string, c ecs.Component[T]) codec {
 // flag makes the codec of a tag that Gazebo writes as 0 or 1 on every model.
 func flag(name string, tag ecs.Component[component.Tag]) codec {
 	return codec{
-		name: name, id: typeID(name), remove: tag.Unset,
+		name: name, id: TypeID(name), kind: tag, remove: tag.Unset,
 		changed: func(delta *ecs.Delta) iter.Seq2[ecs.Entity, bool] {
 			return func(yield func(ecs.Entity, bool) bool) {
 				component.Model.Changed(delta)(yield)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/problem"
@@ -22,7 +23,7 @@ const (
 	sequenceKey = "seq"
 )
 
-var parentType = typeID("ParentEntity")
+var parentType = TypeID("ParentEntity")
 
 // Encode returns a delta in the form of Gazebo's state topic. The delta must be
 // the latest one taken from view.
@@ -34,30 +35,52 @@ func Encode(view ecs.View, delta *ecs.Delta) *msgs.SerializedStateMap {
 	if delta.Whole {
 		state.Header.Data = []*msgs.Header_Map{{Key: wholeKey}}
 	}
-	put := func(e ecs.Entity, kind uint64, data []byte, present bool) {
+	put := func(e ecs.Entity, kind uint64, data []byte) {
 		entity := state.Entities[uint64(e)]
 		if entity == nil {
 			entity = &msgs.SerializedEntityMap{Id: uint64(e), Components: map[int64]*msgs.SerializedComponent{}}
 			state.Entities[uint64(e)] = entity
 		}
-		entity.Components[int64(kind)] = &msgs.SerializedComponent{Type: kind, Component: data, Remove: !present}
+		entity.Components[int64(kind)] = &msgs.SerializedComponent{Type: kind, Component: data, Remove: data == nil}
 	}
 	for _, e := range delta.Removed {
 		state.Entities[uint64(e)] = &msgs.SerializedEntityMap{Id: uint64(e), Remove: true}
 	}
 	for _, e := range delta.Created {
 		if parent := view.Parent(e); parent != ecs.None {
-			put(e, parentType, strconv.AppendUint(nil, uint64(parent), 10), true)
+			put(e, parentType, strconv.AppendUint(nil, uint64(parent), 10))
 		}
 	}
-	for _, c := range codecs {
-		for e, present := range c.changed(delta) {
-			if data := c.encode(view, e); data != nil || !present {
-				put(e, c.id, data, data != nil)
-			}
-		}
-	}
+	EachChange(view, delta, put)
 	return state
+}
+
+// Kinds returns the components that a state's values come from.
+func Kinds() []ecs.Kind {
+	kinds := []ecs.Kind{component.Element}
+	for _, c := range codecs {
+		if !slices.Contains(kinds, c.kind) {
+			kinds = append(kinds, c.kind)
+		}
+	}
+	return kinds
+}
+
+// EachChange visits the encoded components of a delta, less ParentEntity and the
+// types given. Data is nil for one that was removed. The delta must be the latest one taken from view.
+func EachChange(view ecs.View, delta *ecs.Delta, visit func(e ecs.Entity, typeID uint64, data []byte), except ...uint64) {
+	var c *codec
+	encode := func(e ecs.Entity, present bool) bool {
+		if data := c.encode(view, e); data != nil || !present {
+			visit(e, c.id, data)
+		}
+		return true
+	}
+	for i := range codecs {
+		if c = &codecs[i]; !slices.Contains(except, c.id) {
+			c.changed(delta)(encode)
+		}
+	}
 }
 
 // IsWhole reports whether a state from Pergola holds the whole world, and not only changes.

@@ -41,17 +41,24 @@ func (c *typeCache) find(name string) (protoreflect.MessageType, error) {
 	if found := c.types[name]; found != nil {
 		return found, nil
 	}
-	found, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName(name))
+	found, err := FindType(name)
 	if err != nil {
-		if found, err = opaqueType(protoreflect.FullName(name)); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
 	if c.types == nil || len(c.types) >= maxCachedTypes {
 		c.types = map[string]protoreflect.MessageType{}
 	}
 	c.types[name] = found
 	return found, nil
+}
+
+// FindType returns the message type of a full name, for [AdvertiseType]. One that this
+// program lacks has no fields, but passes on whatever is decoded into it.
+func FindType(name string) (protoreflect.MessageType, error) {
+	if found, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName(name)); err == nil {
+		return found, nil
+	}
+	return opaqueType(protoreflect.FullName(name))
 }
 
 // opaqueType returns a type with no fields, whose messages keep all that they are given as unknown ones.

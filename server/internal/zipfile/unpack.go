@@ -1,4 +1,5 @@
-package fuel
+// Package zipfile unpacks archives that others made.
+package zipfile
 
 import (
 	"archive/zip"
@@ -13,21 +14,27 @@ import (
 	"strings"
 )
 
-// The limits are some ten times the largest models in use.
+// The limits are some ten times the largest models in use. An archive that is itself
+// large, as a long log's is, may grow maxGrowth times.
 const (
 	maxUnpackedBytes = 8 << 30
+	maxGrowth        = 10
 	maxEntries       = 100_000
 )
 
-// unpack extracts a zip file into a new folder. It refuses the whole archive if
+// Unpack extracts a zip file into a new folder. It refuses the whole archive if
 // an entry would land outside that folder or is not a plain file.
-func unpack(ctx context.Context, path, folder string) error {
+func Unpack(ctx context.Context, path, folder string) error {
 	archive, err := zip.OpenReader(path)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Names are checked below.
 		return fmt.Errorf("the archive is damaged: %w", err)
 	}
 	defer archive.Close()
-	if err := checkSize(archive.File); err != nil {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if err := checkSize(archive.File, max(maxUnpackedBytes, maxGrowth*uint64(info.Size()))); err != nil {
 		return err
 	}
 	if err := os.Mkdir(folder, 0o755); err != nil {
@@ -42,14 +49,14 @@ func unpack(ctx context.Context, path, folder string) error {
 }
 
 // checkSize may trust the directory, as the zip reader fails an entry that is longer than it says.
-func checkSize(entries []*zip.File) error {
+func checkSize(entries []*zip.File, limit uint64) error {
 	if len(entries) > maxEntries {
 		return fmt.Errorf("the archive has more than %d entries", maxEntries)
 	}
 	var total uint64
 	for _, entry := range entries {
-		if total += min(entry.UncompressedSize64, maxUnpackedBytes+1); total > maxUnpackedBytes {
-			return fmt.Errorf("the archive unpacks to more than %d GiB", maxUnpackedBytes>>30)
+		if total += min(entry.UncompressedSize64, limit+1); total > limit {
+			return fmt.Errorf("the archive unpacks to more than %d GiB", limit>>30)
 		}
 	}
 	return nil

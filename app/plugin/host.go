@@ -16,6 +16,7 @@ import (
 // it ends when the plugin is unloaded. Only Do, Getenv and Fuel may be called off the UI thread.
 type Host interface {
 	Shell
+	Editor
 
 	// World returns the description that the world was loaded from.
 	World() *sdf.World

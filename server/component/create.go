@@ -121,7 +121,7 @@ func createJoints(s *ecs.Store, scope ecs.Entity, joints []*sdf.Joint) {
 			spec.GearboxReference = Find(s, scope, Link, joint.GearboxReference)
 		}
 		Joint.Set(s, e, spec)
-		JointState.Set(s, e, JointMotion{})
+		JointState.Set(s, e, JointMotion{Position: [MaxAxes]float64{joint.Position[0], joint.Position[1]}})
 		createSensors(s, e, joint.Sensors)
 		entities[i] = e
 	}

@@ -26,7 +26,7 @@ const (
 // WorldFrame is the Parent of a joint to the world.
 const WorldFrame = "world"
 
-// Joint describes a <joint>. Its position is zero where the file places its links.
+// Joint describes a <joint>.
 type Joint struct {
 	Name string
 	Type JointType
@@ -37,6 +37,9 @@ type Joint struct {
 	Pose spatial.Pose
 	// Axes holds <axis> and <axis2>, with defaults for one that is not written.
 	Axes [2]Axis
+	// Position is that of each axis where the file places its links. It is zero unless
+	// the axis has a <pergola:position>, as in a world that was saved with the joint moved.
+	Position [2]float64
 	// ThreadPitch is a screw's travel in metres per turn, positive if right-handed.
 	ThreadPitch float64
 	// GearboxRatio and GearboxReference, a link named like Child, belong to a gearbox.

@@ -6,6 +6,10 @@ import (
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
+// Solid returns the mass of the shape at an even density, in the shape's frame. It
+// is zero for a shape without volume.
+func (g Geometry) Solid(density float64) Inertial { return solid(g, density) }
+
 // solid returns the mass of a shape of even density, in the shape's frame. It is
 // zero for a shape without volume.
 func solid(g Geometry, density float64) Inertial {

@@ -46,6 +46,7 @@ func (l *loading) readJoint(f *frame) *Joint {
 	checkType(f.r, string(joint.Type), jointTypes)
 	for i := range writtenAxes(joint.Type) {
 		joint.Axes[i] = l.readAxis(f, i)
+		joint.Position[i] = recount(&joint.Axes[i], f.r.Child(axisTags[i]))
 	}
 	switch joint.Type {
 	case Screw:
@@ -145,6 +146,16 @@ func (l *loading) readAxis(f *frame, index int) Axis {
 		axis.Mimic = l.readMimic(f, index, r.Child("mimic"))
 	}
 	return axis
+}
+
+// recount returns an axis's <pergola:position>. The file counts the limits from that
+// position, so that they hold in Gazebo, which takes it for zero.
+func recount(axis *Axis, r *xmlfile.Reader) float64 {
+	position := r.Float("pergola:position", 0)
+	if position != 0 {
+		axis.Lower, axis.Upper, axis.SpringReference = axis.Lower+position, axis.Upper+position, axis.SpringReference+position
+	}
+	return position
 }
 
 // axisFrame returns the frame in which an <xyz> is written; nil is the joint's own.

@@ -47,6 +47,8 @@ type Hub struct {
 	inbox     *transport.Inbox
 	systems   server.SystemsChange
 	instances []*Instance
+	replica   replica
+	editor    editor
 
 	scene                 plugin.Scene
 	sceneOwner, hintOwner *Instance
@@ -56,6 +58,7 @@ type Hub struct {
 func New(ctx context.Context, shell Shell, world World) *Hub {
 	h := &Hub{shell: shell, world: world, inbox: transport.NewInbox()}
 	h.ctx, h.stop = context.WithCancel(ctx)
+	h.connectEditor()
 	go Pump(h.ctx, h.inbox.Ready(), h.inbox.Drain)
 	return h
 }
@@ -65,12 +68,16 @@ func (h *Hub) Close() {
 	for _, instance := range slices.Backward(slices.Clone(h.instances)) {
 		instance.Close()
 	}
+	h.editor.node.Close()
 	h.stop()
 }
 
 // SetSystems tells the plugins which systems run.
 func (h *Hub) SetSystems(systems server.SystemsChange) {
-	h.systems = systems
+	could, can := h.systems.Has("user-commands"), systems.Has("user-commands")
+	if h.systems = systems; can != could {
+		h.followUserCommands(can)
+	}
 	h.Emit(plugin.SystemsChanged{})
 }
 

@@ -31,6 +31,7 @@ type Instance struct {
 
 	listeners []func(plugin.Event) bool
 	keys      map[fyne.KeyName][]func()
+	gestures  map[*gesture]bool
 	closers   []func()
 	added     additions
 }
@@ -39,7 +40,7 @@ type Instance struct {
 // It reports what is wrong with them, and returns nil if the plugin does not start.
 func (h *Hub) Load(definition plugin.Definition, element *xmlfile.Element, report problem.Reporter) *Instance {
 	i := &Instance{
-		Definition: definition, hub: h, place: element.Place(),
+		Definition: definition, hub: h, place: element.Place(), gestures: map[*gesture]bool{},
 		node: h.world.Bus().NewNodeWithInbox(h.inbox), keys: map[fyne.KeyName][]func(){},
 	}
 	i.ctx, i.stop = context.WithCancel(h.ctx)
@@ -88,6 +89,9 @@ func (i *Instance) Close() {
 		if cause := catch(closing); cause != "" {
 			i.reportPanic(cause)
 		}
+	}
+	for unfinished := range i.gestures {
+		unfinished.Cancel()
 	}
 	if h.hintOwner == i {
 		h.shell.Hint("")

@@ -22,20 +22,22 @@ func Do(ctx context.Context, work func()) {
 // Pump runs work on the UI thread after each signal, until ctx ends. However fast
 // the signals come, at most one call waits there.
 func Pump(ctx context.Context, signals <-chan struct{}, work func()) {
-	await := func(signal <-chan struct{}) bool {
-		select {
-		case <-signal:
-			return true
-		case <-ctx.Done():
-			return false
-		}
-	}
 	done := make(chan struct{}, 1)
-	for await(signals) {
+	for await(ctx, signals) {
 		Do(ctx, func() {
 			work()
 			done <- struct{}{}
 		})
-		await(done)
+		await(ctx, done)
+	}
+}
+
+// await reports whether a signal came before ctx ended.
+func await[T any](ctx context.Context, signal <-chan T) bool {
+	select {
+	case <-signal:
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }

@@ -36,6 +36,8 @@ type Config struct {
 	NoSleep bool
 	// Workers limits the goroutines that share a step; zero is one per core.
 	Workers int
+	// Profile times every step, for [Server.Profile].
+	Profile bool
 	// HeadlessRendering makes sensors render without any window, even a hidden one.
 	HeadlessRendering bool
 

@@ -60,6 +60,7 @@ type Server struct {
 	now       system.Step // the last step taken
 	control   control
 	telemetry *telemetry
+	profile   profile
 
 	introspection *introspect.Manager
 	worldItems    *worlditems.Source
@@ -102,6 +103,7 @@ func Load(ctx context.Context, config Config) (*Server, error) {
 		s.Close()
 		return nil, problem.From(err, s.world.Element.Place())
 	}
+	s.setProfiling(config.Profile)
 	s.startSystems()
 	if config.Network {
 		s.leaveNetwork = s.joinNetwork()

@@ -41,6 +41,7 @@ func (s *Server) serveWorld(worldName string, registry *system.Registry) error {
 			}
 			reply(loaded)
 		}),
+		transport.Serve(node, prefix+"/system/profile", s.answerProfile),
 		transport.Serve(node, prefix+"/entity/system/add", func(request *msgs.EntityPlugin_V, reply func(*msgs.Boolean)) {
 			reply(&msgs.Boolean{Data: s.addSystems(request, problem.Place{File: prefix + "/entity/system/add"})})
 		}),

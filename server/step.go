@@ -25,6 +25,9 @@ func (s *Server) Step(n uint64) {
 // tick delivers the waiting messages and calls the systems once. Unless paused,
 // that is a step.
 func (s *Server) tick(paused bool) {
+	if s.profile.on && !paused {
+		defer s.countStep(time.Now())
+	}
 	s.followEntities()
 	s.messages.Drain()
 

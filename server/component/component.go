@@ -68,13 +68,17 @@ var (
 
 // Components of a link.
 var (
-	Inertial  = ecs.NewComponent[sdf.Inertial]("Inertial")
+	Inertial = ecs.NewComponent[sdf.Inertial]("Inertial")
+	// AddedMass is absent from a link that moves no fluid.
+	AddedMass = ecs.NewComponent[*sdf.AddedMass]("AddedMass")
 	NoGravity = ecs.NewComponent[Tag]("NoGravity")
 	Kinematic = ecs.NewComponent[Tag]("Kinematic")
 	// Velocity is that of the link's origin, in the world frame. It is absent until the link moves.
 	Velocity = ecs.NewComponent[spatial.Twist]("Velocity")
 	// WrenchCommand acts at the link's origin, in the world frame, for one step. See [AddWrench].
 	WrenchCommand = ecs.NewComponent[spatial.Wrench]("WrenchCommand")
+	// VelocityCommand is like setting Velocity before a step, but cheap enough to give in each.
+	VelocityCommand = ecs.NewComponent[spatial.Twist]("VelocityCommand")
 )
 
 // Components of a collision or a visual.
@@ -83,6 +87,9 @@ var (
 	Surface  = ecs.NewComponent[sdf.Surface]("Surface")
 	// SurfaceVelocity makes a collision's surface run like a belt, in the collision's frame.
 	SurfaceVelocity = ecs.NewComponent[spatial.Vec3]("SurfaceVelocity")
+	// SlipCommand and TrackCommand act on a collision's surface for one step.
+	SlipCommand  = ecs.NewComponent[physics.Slip]("SlipCommand")
+	TrackCommand = ecs.NewComponent[physics.Track]("TrackCommand")
 	// Contacts is kept up to date on each collision that has it: set it to nil to ask for it.
 	Contacts = ecs.NewComponent[[]physics.Contact]("Contacts")
 	// Material is absent from a visual that has the default look.

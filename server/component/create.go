@@ -69,6 +69,9 @@ func createLink(s *ecs.Store, model ecs.Entity, link *sdf.Link) {
 	e := create(s, model, link.Name, link.Pose, link.Element)
 	Link.Set(s, e, Tag{})
 	Inertial.Set(s, e, link.Inertial)
+	if link.AddedMass != nil {
+		AddedMass.Set(s, e, link.AddedMass)
+	}
 	tagIf(s, e, NoGravity, !link.Gravity)
 	tagIf(s, e, Windblown, link.Windblown)
 	tagIf(s, e, Kinematic, link.Kinematic)

@@ -24,8 +24,9 @@ type Body struct {
 	Motion   Motion
 	Pose     spatial.Pose
 	Velocity spatial.Twist
-	// Inertial matters only to a dynamic body.
+	// Inertial and AddedMass, which may be nil, matter only to a dynamic body.
 	Inertial  sdf.Inertial
+	AddedMass *sdf.AddedMass
 	NoGravity bool
 	NoSleep   bool
 	// Bodies with the same non-zero Group, which is their model, pass through each
@@ -48,6 +49,22 @@ type Shape struct {
 	// SurfaceVelocity, in the shape's frame, is how fast the surface runs, as a
 	// conveyor belt does.
 	SurfaceVelocity spatial.Vec3
+}
+
+// Slip is how fast a surface slides for each unit of force, in m/s/N, along its two
+// directions of friction.
+type Slip struct{ First, Second float64 }
+
+// Track is a belt that runs round a shape. The first direction of friction is along
+// the belt, whatever the surface says.
+type Track struct {
+	// Axle, in the body's frame, is what the belt runs about.
+	Axle spatial.Vec3
+	// Speed is that of the belt. A positive one about +Y takes the top of the belt to +X.
+	Speed float64
+	// A track that is Turning runs, at each point of contact, square to the line from Pivot.
+	Pivot   spatial.Vec3
+	Turning bool
 }
 
 // BodyState is where a body is and how it moves.

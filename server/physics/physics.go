@@ -8,6 +8,8 @@
 package physics
 
 import (
+	"time"
+
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -42,13 +44,20 @@ type Engine interface {
 	Close()
 }
 
+// Profiler may be implemented by an engine, or by a system, that can time its stages.
+type Profiler interface {
+	// Profile has later steps call record with the time of each stage, on the goroutine
+	// that steps. A nil record ends that.
+	Profile(record func(stage string, took time.Duration))
+}
+
 // Bodies is the part of an engine that concerns bodies and their shapes.
 type Bodies interface {
 	AddBody(Body) error
 	// RemoveBody also removes the body's shapes and joints.
 	RemoveBody(ID)
-	// UpdateBody takes a new Motion, Inertial, NoGravity, NoSleep, SelfCollide
-	// and Shapes for a body, which keeps its pose, velocity and joints.
+	// UpdateBody takes a new Motion, Inertial, AddedMass, NoGravity, NoSleep,
+	// SelfCollide and Shapes for a body, which keeps its pose, velocity and joints.
 	UpdateBody(Body) error
 	// Move applies a rigid transform, pose = by·pose, once to each of the bodies
 	// and to all that is jointed to them. Joints to the world move along.
@@ -58,6 +67,10 @@ type Bodies interface {
 	SetVelocity(body ID, velocity spatial.Twist) error
 	// ApplyWrench adds to what acts on a body during the next step.
 	ApplyWrench(body ID, wrench spatial.Wrench) error
+	// CommandSlip replaces the slip of a shape's surface during the next step.
+	CommandSlip(shape ID, slip Slip) error
+	// CommandTrack makes a shape a track during the next step.
+	CommandTrack(shape ID, track Track) error
 	// BodyState returns a body's present state.
 	BodyState(body ID) (BodyState, bool)
 	// Contacts appends the points at which a shape was pressed in the last step.

@@ -33,6 +33,7 @@ type Link struct {
 	// Pose is relative to the model.
 	Pose        spatial.Pose
 	Inertial    Inertial
+	AddedMass   *AddedMass // nil if the link has none
 	Gravity     bool
 	Kinematic   bool
 	SelfCollide bool

@@ -79,7 +79,7 @@ func (l *loading) readLink(f, model *frame) *Link {
 		Sensors:     l.readSensors(f),
 		Element:     f.r.Element(),
 	}
-	link.Inertial = readInertial(f.r, link.Collisions)
+	link.Inertial, link.AddedMass = readInertial(f.r, link.Collisions), readAddedMass(f.r)
 	if !model.scope.static && !link.Kinematic && !canMoveAlone(link.Inertial) {
 		l.massless = append(l.massless, f)
 	}

@@ -19,24 +19,25 @@ var vocabulary = wordLists(map[string]string{
 	"frame":         "pose",
 	"link": `pose inertial collision visual sensor light gravity kinematic self_collide enable_wind must_be_base_link
 		velocity_decay battery projector particle_emitter audio_sink audio_source`,
-	"inertial":  "mass inertia pose density auto_inertia_params fluid_added_mass",
-	"inertia":   "ixx ixy ixz iyy iyz izz",
-	"collision": "pose geometry surface density auto_inertia_params laser_retro max_contacts",
-	"visual":    "pose geometry material transparency cast_shadows visibility_flags plugin laser_retro meta",
-	"geometry":  strings.Join(shapesByRank, " "),
-	"box":       "size",
-	"sphere":    "radius",
-	"cylinder":  "radius length",
-	"capsule":   "radius length",
-	"cone":      "radius length",
-	"ellipsoid": "radii",
-	"plane":     "normal size",
-	"mesh":      "uri scale submesh convex_decomposition",
-	"submesh":   "name center",
-	"polyline":  "point height",
-	"heightmap": "uri size pos texture blend sampling use_terrain_paging",
-	"texture":   "size diffuse normal",
-	"blend":     "min_height fade_dist",
+	"inertial":         "mass inertia pose density auto_inertia_params fluid_added_mass",
+	"inertia":          "ixx ixy ixz iyy iyz izz",
+	"fluid_added_mass": "xx xy xz xp xq xr yy yz yp yq yr zz zp zq zr pp pq pr qq qr rr",
+	"collision":        "pose geometry surface density auto_inertia_params laser_retro max_contacts",
+	"visual":           "pose geometry material transparency cast_shadows visibility_flags plugin laser_retro meta",
+	"geometry":         strings.Join(shapesByRank, " "),
+	"box":              "size",
+	"sphere":           "radius",
+	"cylinder":         "radius length",
+	"capsule":          "radius length",
+	"cone":             "radius length",
+	"ellipsoid":        "radii",
+	"plane":            "normal size",
+	"mesh":             "uri scale submesh convex_decomposition",
+	"submesh":          "name center",
+	"polyline":         "point height",
+	"heightmap":        "uri size pos texture blend sampling use_terrain_paging",
+	"texture":          "size diffuse normal",
+	"blend":            "min_height fade_dist",
 
 	"actor":        "pose skin animation script link joint plugin static",
 	"skin":         "filename scale",
@@ -102,7 +103,7 @@ var retired = map[string]struct {
 }
 
 // lacking lists, by "parent/name", what acts in Gazebo and not in Pergola.
-var lacking = strings.Fields(`link/particle_emitter link/projector inertial/fluid_added_mass
+var lacking = strings.Fields(`link/particle_emitter link/projector
 	sky/cubemap_uri`)
 
 // inert lists, by "parent/name", what acts neither in Pergola nor in Gazebo Sim with its default engine.

@@ -42,6 +42,7 @@ type Member struct {
 	Definition system.Definition
 	// EntityName is the entity's scoped name, kept for when the entity has gone.
 	EntityName string
+	Timing     Timing
 
 	priority int32
 	rank     int // place in the load order

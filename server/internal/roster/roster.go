@@ -23,6 +23,7 @@ type Roster struct {
 
 	schedule schedule
 	stale    bool // the schedule must be made again
+	timed    bool
 	failed   []*Member
 
 	// For the watchdog, which runs beside the step loop.

@@ -45,6 +45,7 @@ func newSchedule(members []*Member) schedule {
 func (r *Roster) Step(step system.Step) {
 	if r.stale {
 		r.schedule, r.stale = newSchedule(r.members), false
+		r.attachTimers()
 	}
 	r.rounds.Add(1)
 	for next := 0; next < len(r.schedule); {

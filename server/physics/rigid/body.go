@@ -24,6 +24,7 @@ type body struct {
 
 	joints               []*joint
 	inertial             sdf.Inertial
+	addedMass            *sdf.AddedMass
 	group                physics.ID
 	selfCollide, noSleep bool
 
@@ -68,7 +69,7 @@ func (e *engine) UpdateBody(d physics.Body) error {
 	if err != nil {
 		return err
 	}
-	if d.Motion != b.Motion || d.Motion == physics.Dynamic && d.Inertial != b.inertial {
+	if d.Motion != b.Motion || d.Motion == physics.Dynamic && (d.Inertial != b.inertial || d.AddedMass != b.addedMass) {
 		e.setMass(b, &d, mass)
 	}
 	e.setFlags(b, &d)
@@ -89,7 +90,7 @@ func (e *engine) setMass(b *body, d *physics.Body, mass tree.Mass) {
 		e.loosenJoint(j)
 	}
 	e.loosen(b)
-	b.Motion, b.inertial, b.Applied = d.Motion, d.Inertial, spatial.Wrench{}
+	b.Motion, b.inertial, b.addedMass, b.Applied = d.Motion, d.Inertial, d.AddedMass, spatial.Wrench{}
 	if d.Motion == physics.Static {
 		b.Velocity = spatial.Twist{}
 	}

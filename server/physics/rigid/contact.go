@@ -18,6 +18,9 @@ type contact struct {
 
 	normal vec3 // from a to b
 	axes   [2]frictionAxis
+	// A track that is turning has other axes at each point.
+	turning bool
+	pivot   vec3
 	// excused is what is left of the overlap with which the shapes were first found.
 	// No load made it, so a soft contact removes it as gently as a rigid one.
 	excused float64
@@ -87,8 +90,9 @@ func (e *engine) refresh(c *contact) {
 	c.excuse(m, e.h)
 	c.matchPoints(m)
 	before := [2]vec3{c.axes[0].direction, c.axes[1].direction}
-	c.normal, c.wheel = m.Normal, m.SharedFriction && c.isWheel()
+	c.normal = m.Normal
 	e.setFrictionAxes(c)
+	c.wheel = m.SharedFriction && !c.turning && c.isWheel()
 	if first, second := c.axes[0].direction, c.axes[1].direction; first != before[0] || second != before[1] {
 		for i := range c.points[:c.count] {
 			rub := &c.points[i].rub
@@ -161,8 +165,11 @@ func (c *contact) forgetImpulses() {
 
 // force returns the force on b at a point. A wheel's twist shows as a couple on its rims.
 func (c *contact) force(i int) vec3 {
-	p := &c.points[i]
-	impulse := c.normal.Scale(p.push.Impulse).AddScaled(c.axes[0].direction, p.rub[0].Impulse).AddScaled(c.axes[1].direction, p.rub[1].Impulse)
+	p, axes := &c.points[i], c.axes
+	if c.turning {
+		axes = c.turnedAxes(p.Position)
+	}
+	impulse := c.normal.Scale(p.push.Impulse).AddScaled(axes[0].direction, p.rub[0].Impulse).AddScaled(axes[1].direction, p.rub[1].Impulse)
 	if c.wheel && c.twist.Impulse != 0 {
 		across := p.Position.Sub(c.points[1-i].Position)
 		impulse = impulse.AddScaled(c.normal.Cross(across), c.twist.Impulse/across.Dot(across))

@@ -26,6 +26,9 @@ func (e *engine) setFrictionAxes(c *contact) {
 		run := c.a.pose.Rotation.Rotate(c.a.SurfaceVelocity).Sub(c.b.pose.Rotation.Rotate(c.b.SurfaceVelocity))
 		c.axes[0].speed, c.axes[1].speed = run.Dot(first), run.Dot(c.axes[1].direction)
 	}
+	if c.turning = false; c.a.tread != nil || c.b.tread != nil {
+		e.applyTreads(c)
+	}
 }
 
 // firstFrictionAxis projects onto the surface the fdir1 of the slicker shape that has
@@ -89,8 +92,13 @@ func (c *contact) rimShare() float64 {
 func (c *contact) addFriction(r *rowWriter, bearing int) {
 	for i := range c.points[:c.count] {
 		if p := &c.points[i]; p.pushRow != noRow {
-			for k := range c.axes {
-				p.rubRows[k] = r.addRub(&c.axes[k], c.place(p), float64(bearing), p.rub[k], p.pushRow, 1)
+			axes := &c.axes
+			if c.turning {
+				turned := c.turnedAxes(p.Position)
+				axes = &turned
+			}
+			for k := range axes {
+				p.rubRows[k] = r.addRub(&axes[k], c.place(p), float64(bearing), p.rub[k], p.pushRow, 1)
 			}
 		}
 	}

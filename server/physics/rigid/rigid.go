@@ -9,6 +9,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/pergola-sim/pergola/server/physics"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/collide"
@@ -30,6 +31,7 @@ func New(options physics.Options) (physics.Engine, error) {
 	}
 	e := &engine{
 		noSleep:   options.NoSleep,
+		steps:     1,
 		bodies:    map[physics.ID]*body{},
 		shapes:    map[physics.ID]*shape{},
 		joints:    map[physics.ID]*joint{},
@@ -69,12 +71,14 @@ type engine struct {
 	carriers  []*unit // kinematic, and moving
 	reached   []*body // scratch of Move
 
-	// The step in progress.
+	// The step in progress, or the last one. They count from 2, so that 0 is never the one before.
+	steps   uint64
 	h       float64
 	soft    softness
 	near    []*contact // those for the narrow phase
 	islands islands
 	result  physics.Result
+	profile profile
 
 	crew                   *crew.Crew
 	workers                []worker
@@ -85,6 +89,8 @@ type engine struct {
 type worker struct {
 	problem solver.Problem
 	scratch collide.Scratch
+	clock   stopwatch
+	spent   [islandStages]time.Duration
 }
 
 func (e *engine) nextStamp() uint64 {

@@ -26,6 +26,7 @@ type shape struct {
 
 	offset  spatial.Pose // Pose, normalised
 	centred bool         // whether offset is the identity
+	tread   *tread       // nil until the surface is first commanded
 	solid   collide.Shape
 	physics.Shape
 }

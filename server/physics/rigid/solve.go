@@ -4,6 +4,9 @@ import "github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
 
 // solveSome takes some islands through the step. It writes only to their own units and contacts.
 func (e *engine) solveSome(worker, first, end int) {
+	if e.profile.sampling {
+		e.workers[worker].clock.lap()
+	}
 	for _, island := range e.islands.list[first:end] {
 		e.solveIsland(&e.workers[worker], island)
 	}
@@ -13,14 +16,17 @@ func (e *engine) solveIsland(w *worker, island island) {
 	p, units := &w.problem, e.islands.units[island.firstUnit:island.unitEnd]
 	contacts := e.islands.contacts[island.firstContact:units[len(units)-1].contactEnd]
 	e.applyForces(p, units)
+	e.endIslandStage(w, forcesStage)
 	if island.soft {
 		e.addSoftRows(p, units, contacts)
 	} else {
 		e.addExactRows(p, units, island.firstContact)
 	}
+	e.endIslandStage(w, rowsStage)
 	if len(p.Rows) > 0 {
 		p.Solve(e.soft.sweeps)
 	}
+	e.endIslandStage(w, impulsesStage)
 	for _, c := range contacts {
 		c.keepImpulses(p, e.h)
 	}
@@ -39,6 +45,7 @@ func (e *engine) solveIsland(w *worker, island island) {
 			u.mechanism.Stop()
 		}
 	}
+	e.endIslandStage(w, motionStage)
 }
 
 // applyForces starts the problem. A unit whose forces alone blow it up is stopped

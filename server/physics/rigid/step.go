@@ -13,7 +13,9 @@ func (e *engine) Step(h float64) *physics.Result {
 	if !(h > 0 && h <= largest) {
 		return r
 	}
+	e.startProfile()
 	e.regroup()
+	e.steps++
 	if h != e.h {
 		e.h, e.soft = h, softnessAt(h)
 	}
@@ -21,12 +23,17 @@ func (e *engine) Step(h float64) *physics.Result {
 
 	e.stirCarriers()
 	e.findPairs()
+	e.profile.endStage("broad phase")
 	e.crew.Run(e.collideTask, len(e.near), pairBatch)
+	e.profile.endStage("narrow phase")
 	e.wakeDisturbed()
 	e.findIslands()
 	e.advanceCarriers()
+	e.profile.endStage("islands")
 	e.crew.Run(e.solveTask, len(e.islands.list), e.islands.batch())
+	e.endIslandStages()
 	e.reportIslands()
+	e.profile.endStage("results")
 	e.crew.EndRound()
 	return r
 }

@@ -13,8 +13,8 @@ import (
 type unit struct {
 	bodies []*body
 	joints []*joint
-	// A dynamic unit has a mechanism, which is the tree if it has joints. A
-	// kinematic one has a carrier.
+	// A dynamic unit has a mechanism, which is the tree if it has joints or added
+	// mass. A kinematic one has a carrier.
 	mechanism tree.Mechanism
 	tree      *tree.Tree
 	carrier   *tree.Carrier
@@ -120,7 +120,7 @@ func (e *engine) makeUnit(first *body) {
 	case first.Motion == physics.Kinematic:
 		u.carrier, u.joints = tree.NewCarrier(bodies), nil
 		e.reloadRiders(u)
-	case len(u.joints) == 0:
+	case len(u.joints) == 0 && !first.MovesFluid():
 		u.mechanism = tree.NewLone(bodies[0])
 	default:
 		u.tree = tree.New(bodies, e.linked(u.joints))

@@ -50,7 +50,11 @@ func checkedPose(pose spatial.Pose) (spatial.Pose, error) {
 func checkedMass(d *physics.Body) (tree.Mass, error) {
 	switch d.Motion {
 	case physics.Dynamic:
-		return tree.NewMass(d.Inertial)
+		mass, err := tree.NewMass(d.Inertial)
+		if err != nil || d.AddedMass == nil {
+			return mass, err
+		}
+		return mass.WithFluid(d.AddedMass)
 	case physics.Static, physics.Kinematic:
 		return tree.Mass{}, nil
 	}

@@ -15,12 +15,42 @@ var (
 
 // applyCommands passes on this step's commands, and clears them.
 func (b *bridge) applyCommands(paused bool) {
+	b.commandLinks(paused)
+	b.commandSurfaces(paused)
+	b.commandJoints(paused)
+}
+
+func (b *bridge) commandLinks(paused bool) {
+	for link, velocity := range component.VelocityCommand.All(b.entities) {
+		if !paused && b.bodies[link] != nil {
+			b.check(link, b.engine.SetVelocity(engines.ID(link), velocity))
+		}
+		component.VelocityCommand.Unset(b.entities, link)
+	}
 	for link, wrench := range component.WrenchCommand.All(b.entities) {
 		if !paused && b.bodies[link] != nil {
 			b.check(link, b.engine.ApplyWrench(engines.ID(link), wrench))
 		}
 		component.WrenchCommand.Unset(b.entities, link)
 	}
+}
+
+func (b *bridge) commandSurfaces(paused bool) {
+	for collision, slip := range component.SlipCommand.All(b.entities) {
+		if !paused && b.bodies[b.shapeLinks[collision]] != nil {
+			b.check(collision, b.engine.CommandSlip(engines.ID(collision), slip))
+		}
+		component.SlipCommand.Unset(b.entities, collision)
+	}
+	for collision, track := range component.TrackCommand.All(b.entities) {
+		if !paused && b.bodies[b.shapeLinks[collision]] != nil {
+			b.check(collision, b.engine.CommandTrack(engines.ID(collision), track))
+		}
+		component.TrackCommand.Unset(b.entities, collision)
+	}
+}
+
+func (b *bridge) commandJoints(paused bool) {
 	kinds := allCommands
 	if paused {
 		kinds = instantCommands

@@ -20,6 +20,7 @@ func (b *bridge) describeLink(link ecs.Entity, groups *collisionGroups) {
 		Pose:        worldPose(b.entities, link),
 		Velocity:    component.Velocity.Of(b.entities, link),
 		Inertial:    component.Inertial.Of(b.entities, link),
+		AddedMass:   component.AddedMass.Of(b.entities, link),
 		NoGravity:   component.NoGravity.Has(b.entities, link),
 		NoSleep:     b.inherits(link, component.NoSleep),
 		SelfCollide: b.inherits(link, component.SelfCollide),

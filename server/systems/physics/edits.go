@@ -13,7 +13,7 @@ func editable() []ecs.Kind {
 	return []ecs.Kind{
 		component.Gravity, component.Pose, component.Velocity, component.Joint,
 		component.Static, component.NoSleep, component.SelfCollide, component.CanonicalLink,
-		component.Link, component.Inertial, component.NoGravity, component.Kinematic,
+		component.Link, component.Inertial, component.AddedMass, component.NoGravity, component.Kinematic,
 		component.Collision, component.Geometry, component.Surface, component.SurfaceVelocity,
 	}
 }
@@ -88,6 +88,7 @@ func (b *bridge) editedLinks(delta *ecs.Delta) (links []ecs.Entity) {
 	}
 	component.CanonicalLink.Changed(delta)(add)
 	component.Inertial.Changed(delta)(add)
+	component.AddedMass.Changed(delta)(add)
 	component.Geometry.Changed(delta)(add)
 	component.Surface.Changed(delta)(add)
 	component.SurfaceVelocity.Changed(delta)(add)

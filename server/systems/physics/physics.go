@@ -4,6 +4,8 @@
 package physics
 
 import (
+	"time"
+
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	engines "github.com/pergola-sim/pergola/server/physics"
@@ -48,6 +50,7 @@ type bridge struct {
 
 	complaints map[ecs.Entity]string // the last one about each entity
 	contacts   []engines.Contact
+	record     func(stage string, took time.Duration) // nil unless profiling
 }
 
 func (b *bridge) Configure(setup *system.Setup) (err error) {
@@ -84,14 +87,22 @@ func chooseEngine(params *xmlfile.Reader, registry *system.Registry) engines.Fac
 }
 
 func (b *bridge) Update(step system.Step, _ *ecs.Store) {
+	if b.record != nil && !step.Paused {
+		b.timedStep(step.Dt.Seconds())
+		return
+	}
+	b.passOn(step.Paused)
+	if !step.Paused {
+		b.takeResult(b.engine.Step(step.Dt.Seconds()))
+	}
+}
+
+// passOn tells the engine of edits and commands.
+func (b *bridge) passOn(paused bool) {
 	if b.edits.Changed() {
 		b.applyEdits()
 	}
-	b.applyCommands(step.Paused)
-	if !step.Paused {
-		b.takeResult(b.engine.Step(step.Dt.Seconds()))
-		b.writeMeasurements()
-	}
+	b.applyCommands(paused)
 }
 
 func (b *bridge) Close() {

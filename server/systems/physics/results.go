@@ -38,6 +38,7 @@ func (b *bridge) takeResult(result *engines.Result) {
 		b.complain(ecs.Entity(link), problem.Place{}.Errorf("the link's motion blew up, so it was stopped at its last good pose").
 			Advise("check its mass and inertia, and the forces and gains that act on it"))
 	}
+	b.writeMeasurements()
 }
 
 func (b *bridge) writeJoint(state *engines.JointState) {

@@ -71,6 +71,7 @@ func newSimCommand(graphics Graphics) *cobra.Command {
 	flags.StringArrayVar(&o.publish, "publish", nil, "deliver a message before the first step, as `TOPIC=TEXT` in protobuf text form; repeatable")
 	flags.BoolVar(&o.offline, "offline", false, offlineUsage)
 	flags.BoolVar(&o.config.NoSleep, "no-sleep", false, "keep resting bodies awake")
+	flags.BoolVar(&o.config.Profile, "profile", false, "at the end, print the time of each system and physics stage to standard error")
 	return command
 }
 
@@ -105,6 +106,9 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	drive := func(ctx context.Context, srv *server.Server) error {
+		if config.Profile {
+			defer func() { printProfile(command.ErrOrStderr(), srv.Profile()) }()
+		}
 		return o.drive(ctx, srv, command.OutOrStdout())
 	}
 	if !o.serverOnly {
@@ -145,7 +149,7 @@ func (o *simOptions) guiOnlyCaveats(command *cobra.Command, args []string) probl
 		return problem.List{problem.Place{}.Warningf("-g is ignored: -s opens no window")}
 	}
 	ignored := slices.Clone(args)
-	for _, name := range []string{"run", "update-rate", "iterations", "initial-sim-time", "dump-poses", "publish"} {
+	for _, name := range []string{"run", "update-rate", "iterations", "initial-sim-time", "dump-poses", "publish", "profile"} {
 		if command.Flags().Changed(name) {
 			ignored = append(ignored, "--"+name)
 		}

@@ -29,6 +29,7 @@ func New(bodies []*Body, joints []*Joint) *Tree {
 		l := &t.links[i]
 		l.share = 1 / (1 + b.copies[t.original(l.body)])
 	}
+	t.addFluids()
 	t.ledger.floating = isOneFreePiece(t.nodes)
 	t.adoptVelocities()
 	return t
@@ -195,6 +196,11 @@ func (t *Tree) adoptVelocities() {
 		lack.angular = wanted[i].Angular.Sub(b.Velocity.Angular)
 		lack.linear = wanted[i].Linear.Sub(b.Velocity.Linear).Add(lack.angular.Cross(t.origin.Sub(b.Pose.Position)))
 		in.momentum(&impulse, &lack)
+		if b.MovesFluid() {
+			var fluid articulated
+			fluid.addFluid(b, l.share, t.origin)
+			fluid.addMomentum(&impulse, &lack)
+		}
 		b.node.impulse.add(&impulse)
 	}
 	y := make([]float64, t.dofs)

@@ -26,7 +26,9 @@ type ledger struct {
 	// floating is true if the tree is one free piece, which keeps its momentum.
 	floating bool
 	momentum vector // the angular part is about the centre of mass
-	centre   vec3   // from the tree's origin
+	// centre is from the tree's origin. In a fluid the centre of mass does not move along
+	// the momentum, so the origin itself stands in, and wetOrigin is where that was.
+	centre, wetOrigin vec3
 	// wobble is the angular acceleration that the tree would have if it were rigid.
 	wobble vec3
 }
@@ -47,7 +49,9 @@ func (t *Tree) openLedger() {
 	l.energy, l.wobble = energy-l.debt, vec3{}
 	if l.floating {
 		whole, momentum := t.sums()
-		l.centre = whole.moment.Scale(1 / whole.mass)
+		if l.wetOrigin = t.origin; !t.wet {
+			l.centre = whole.moment.Scale(1 / whole.mass)
+		}
 		l.momentum = vector{momentum.angular.Sub(l.centre.Cross(momentum.linear)), momentum.linear}
 	}
 }
@@ -62,7 +66,7 @@ func (t *Tree) record(h float64) {
 			continue
 		}
 		var impulse, mean vector
-		n.inertia.momentum(&impulse, &n.change)
+		n.momentumAt(&impulse, &n.change)
 		impulse.setSum(&impulse, &n.bias, h)
 		mean.setSum(&n.velocity, &n.change, 0.5)
 		l.energy += impulse.dot(&mean) - float64(n.repayment*n.meanSpeed)
@@ -99,7 +103,7 @@ func (t *Tree) measure() (energy float64, driven bool) {
 			driven = driven || n.velocity != vector{}
 			continue
 		}
-		n.inertia.momentum(&n.momentum, &n.velocity)
+		n.momentumAt(&n.momentum, &n.velocity)
 		energy += n.velocity.dot(&n.momentum)
 		if spin := n.velocity.angular.Dot(n.velocity.angular); spin > fastest {
 			fastest = spin
@@ -121,6 +125,10 @@ func (t *Tree) sums() (whole inertia, momentum vector) {
 func (t *Tree) restoreMomentum() {
 	l := &t.ledger
 	whole, momentum := t.sums()
+	if t.wet {
+		t.restoreWetMomentum(&whole, &momentum)
+		return
+	}
 	l.centre = whole.moment.Scale(1 / whole.mass)
 	whole.rotational.addPointMass(-whole.mass, l.centre)
 	var central whitener
@@ -129,13 +137,16 @@ func (t *Tree) restoreMomentum() {
 	var extra vector
 	extra.angular = central.solve(l.momentum.angular.Sub(momentum.angular).Add(l.centre.Cross(momentum.linear)))
 	extra.linear = l.centre.Cross(extra.angular).AddScaled(l.momentum.linear.Sub(momentum.linear), 1/whole.mass)
+	t.addRigidMotion(&extra)
+	l.wobble = central.solve(l.momentum.angular.Cross(central.solve(l.momentum.angular)))
+}
+
+func (t *Tree) addRigidMotion(extra *vector) {
 	for i := range t.nodes {
-		t.nodes[i].velocity.add(&extra)
+		t.nodes[i].velocity.add(extra)
 	}
 	base, velocity := t.nodes[0].base, &t.nodes[0].velocity
 	base.Velocity.Angular, base.Velocity.Linear = velocity.angular, velocity.at(base.Pose.Position.Sub(t.origin))
-
-	l.wobble = central.solve(l.momentum.angular.Cross(central.solve(l.momentum.angular)))
 }
 
 // repay gives each axis an impulse, against or with its motion, in proportion to its

@@ -33,7 +33,7 @@ func (t *Tree) subtractBias(h float64) {
 			continue
 		}
 		v, m := &n.velocity, &n.momentum
-		n.inertia.momentum(&n.bias, &n.drift)
+		n.momentumAt(&n.bias, &n.drift)
 		n.bias.angular = n.bias.angular.Add(v.angular.Cross(m.angular)).Add(v.linear.Cross(m.linear))
 		n.bias.linear = n.bias.linear.Add(v.angular.Cross(m.linear))
 		n.impulse.setSum(&n.impulse, &n.bias, -h)
@@ -59,7 +59,10 @@ func (n *node) setDrift() {
 // factoring the mass matrix in linear time. It whitens the nodes' impulses into y.
 func (t *Tree) factorise(y []float64, h float64) {
 	for i := range t.nodes {
-		t.nodes[i].articulated.setRigid(&t.nodes[i].inertia)
+		n := &t.nodes[i]
+		if n.articulated.setRigid(&n.inertia); n.fluid != nil {
+			n.articulated.add(n.fluid)
+		}
 	}
 	for i := len(t.nodes) - 1; i >= 0; i-- {
 		n := &t.nodes[i]

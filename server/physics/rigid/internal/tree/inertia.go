@@ -85,14 +85,19 @@ type baseFactor struct {
 }
 
 func (f *baseFactor) set(a *articulated) {
+	rest := f.setLinear(a)
+	f.angular.set(&rest)
+}
+
+// setLinear sets all but the angular part, and returns the inertia that is left for that.
+func (f *baseFactor) setLinear(a *articulated) symmetric {
 	f.linear.set(&a.linear)
 	g := &f.coupling
 	g.X, g.Y, g.Z = f.linear.apply(a.coupling.X), f.linear.apply(a.coupling.Y), f.linear.apply(a.coupling.Z)
-	rest := symmetric{
+	return symmetric{
 		a.angular.diagonal.Sub(spatial.V(g.X.Dot(g.X), g.Y.Dot(g.Y), g.Z.Dot(g.Z))),
 		a.angular.off.Sub(spatial.V(g.Y.Dot(g.Z), g.X.Dot(g.Z), g.X.Dot(g.Y))),
 	}
-	f.angular.set(&rest)
 }
 
 // whiten adds the whitened form of an impulse to six entries of y.

@@ -31,6 +31,9 @@ func (t *Tree) place(all bool) {
 		}
 		b.node.inertia.addBody(b, l.share, b.centre().Sub(t.origin))
 	}
+	if t.wet {
+		t.placeFluids()
+	}
 }
 
 // publishVelocities gives the bodies that hang from a joint the velocity of their node.

@@ -29,6 +29,9 @@ type Mass struct {
 	isotropic bool
 	linear    float64 // 1/√mass
 	angular   whitener
+
+	// fluid is the added mass about the body's origin, or nil.
+	fluid *articulated
 }
 
 // NewMass returns an error if no real body has the inertial.

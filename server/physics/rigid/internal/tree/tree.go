@@ -19,6 +19,7 @@ type Tree struct {
 
 	dofs int
 	mass float64
+	wet  bool // whether any body has added mass
 	// origin is the point at which vectors are taken. It follows the first link,
 	// so that precision does not depend on where in the world the tree is.
 	origin vec3
@@ -50,6 +51,7 @@ type node struct {
 	velocity vector
 
 	inertia  inertia
+	fluid    *articulated // the added mass of its bodies, or nil
 	momentum vector
 	// bias is the wrench that keeps the node on its course while no speed changes,
 	// and drift is its acceleration on that course.

@@ -50,6 +50,10 @@ func (s *balance) addInertial(l *link, h float64, gravity vec3) {
 		rate.Force = rate.Force.AddScaled(gravity, -b.mass.mass)
 	}
 	s.add(rate, b.Start.Pose.Apply(b.mass.centre), l.share)
+	if b.MovesFluid() {
+		s.add(b.fluidImpulse(&b.State), b.Pose.Position, l.share/h)
+		s.add(b.fluidImpulse(&b.Start), b.Start.Pose.Position, -l.share/h)
+	}
 	s.add(b.spent.Add(b.Pressed), b.Start.Pose.Position, -1)
 }
 

@@ -23,13 +23,18 @@ type Joints struct {
 // Find looks up each <joint_name> in the model that a system is attached to. A joint
 // that cannot be driven is a warning if another can, and otherwise an error.
 func Find(setup *system.Setup, axis int) (Joints, error) {
+	return FindListed(setup, "joint_name", axis)
+}
+
+// FindListed is [Find] for another parameter, such as "left_joint".
+func FindListed(setup *system.Setup, parameter string, axis int) (Joints, error) {
 	store, plugin := setup.Entities, setup.Params.Element().Place()
-	names := setup.Params.Children("joint_name")
+	names := setup.Params.Children(parameter)
 	if !component.Model.Has(store, setup.Entity) {
 		return Joints{}, plugin.Errorf("this system drives the joints of a model").Advise("move the <plugin> into a <model>")
 	}
 	if len(names) == 0 {
-		return Joints{}, plugin.Errorf("<joint_name> is missing").Advise("name the joint to drive")
+		return Joints{}, plugin.Errorf("<%s> is missing", parameter).Advise("name the joint to drive")
 	}
 	joints := Joints{Axis: axis, model: component.Name.Of(store, setup.Entity)}
 	var problems problem.List
@@ -88,6 +93,13 @@ func axisCount(kind sdf.JointType) int {
 func (j *Joints) State(r ecs.Reader) (position, velocity float64, ok bool) {
 	state, ok := component.JointState.Get(r, j.Entities[0])
 	return state.Position[j.Axis], state.Velocity[j.Axis], ok
+}
+
+// SetVelocity has servos hold all the joints at a speed in this step.
+func (j *Joints) SetVelocity(store *ecs.Store, speed float64) {
+	for _, joint := range j.Entities {
+		system.Joint{Entity: joint, Axis: j.Axis}.SetVelocity(store, speed)
+	}
 }
 
 // Topic returns the default topic for one kind of command, such as "cmd_vel".

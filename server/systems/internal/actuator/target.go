@@ -1,6 +1,7 @@
 package actuator
 
 import (
+	"cmp"
 	"math"
 
 	"google.golang.org/protobuf/proto"
@@ -32,7 +33,9 @@ func (t *Target) Listen(setup *system.Setup, topic string, initial float64) erro
 // Source describes where a controller's target comes from unless its parameters say otherwise.
 type Source struct {
 	// Kind ends the default topic.
-	Kind    string
+	Kind string
+	// Topic, if given, is the whole default topic.
+	Topic   string
 	Initial float64
 	// Field picks the list that the controller reads in a gz.msgs.Actuators message.
 	Field func(*msgs.Actuators) []float64
@@ -50,7 +53,7 @@ func (t *Target) Configure(setup *system.Setup, joints *Joints, source Source) e
 	}
 	if !shared {
 		Ignore(params, "<use_actuator_msg>", "actuator_number")
-		return t.Listen(setup, chosenTopic(setup, joints, joints.Topic(source.Kind)), source.Initial)
+		return t.Listen(setup, chosenTopic(setup, joints, cmp.Or(source.Topic, joints.Topic(source.Kind))), source.Initial)
 	}
 	index := Index(params, "actuator_number")
 	return listen(t, setup, chosenTopic(setup, joints, "/actuators"), source.Initial, func(m *msgs.Actuators) {
@@ -92,11 +95,27 @@ func (t *Target) refuse(p problem.Problem) {
 // Subscribe listens on a topic, after mending its name as Gazebo does. An error points
 // at the parameter that sets the topic, if it is there.
 func Subscribe[M proto.Message](setup *system.Setup, parameter, topic string, receive func(M)) error {
+	name, err := mend(setup, parameter, topic)
+	if err == nil {
+		_, err = transport.Subscribe(setup.Node, name, receive)
+	}
+	return err
+}
+
+// Advertise is the counterpart of [Subscribe].
+func Advertise[M proto.Message](setup *system.Setup, parameter, topic string) (*transport.Publisher[M], error) {
+	name, err := mend(setup, parameter, topic)
+	if err != nil {
+		return nil, err
+	}
+	return transport.Advertise[M](setup.Node, name)
+}
+
+func mend(setup *system.Setup, parameter, topic string) (string, error) {
 	name, ok := transport.RepairName(topic)
 	if !ok {
-		return setup.Params.Place(parameter).Errorf("%q cannot be the name of a topic", topic).
+		return "", setup.Params.Place(parameter).Errorf("%q cannot be the name of a topic", topic).
 			Advise("use letters, digits, _ and single slashes")
 	}
-	_, err := transport.Subscribe(setup.Node, name, receive)
-	return err
+	return name, nil
 }

@@ -44,6 +44,21 @@ func Ensure(path string, content []byte) error {
 }
 
 func create(path string, content []byte) error {
+	return withDraft(path, content, func(draft string) error {
+		// Unlike a rename, a link never replaces what is there.
+		err := os.Link(draft, path)
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			err = writeNew(path, content) // Some file systems, such as FAT, have no links.
+		}
+		if errors.Is(err, fs.ErrExist) {
+			return nil
+		}
+		return err
+	})
+}
+
+// withDraft writes content to a temporary file near path, for place to put there.
+func withDraft(path string, content []byte, place func(draft string) error) error {
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
@@ -58,15 +73,7 @@ func create(path string, content []byte) error {
 	if err := writeNew(draft, content); err != nil {
 		return err
 	}
-	// Unlike a rename, a link never replaces what is there.
-	err = os.Link(draft, path)
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		err = writeNew(path, content) // Some file systems, such as FAT, have no links.
-	}
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	}
-	return err
+	return place(draft)
 }
 
 // writeNew writes a file that must not exist, and leaves none if it fails.

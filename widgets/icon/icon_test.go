@@ -1,15 +1,41 @@
 package icon
 
 import (
+	"go/ast"
+	"go/constant"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"image/color"
 	"math"
+	"path/filepath"
+	"slices"
 	"testing"
 )
 
-var all = []Icon{
-	Play, Pause, Step, Reset, Refresh, Save, Close, ChevronDown, ChevronRight, Dock, Undock, Grip, Folder, Plugins,
-	Info, Warning, Error, Check, Box, Sphere, Cylinder, Cone, Capsule, Ellipsoid, PointLight, DirectionalLight, SpotLight,
-	World, Link, Joint, Visual, Collision, Camera,
+// all reads every icon from the source, so that a new one is tested too.
+func all(t *testing.T) (icons []Icon) {
+	paths, _ := filepath.Glob("*.go")
+	positions := token.NewFileSet()
+	var files []*ast.File
+	for _, path := range paths {
+		if file, err := parser.ParseFile(positions, path, nil, 0); err == nil && len(file.Imports) == 0 {
+			files = append(files, file)
+		}
+	}
+	checked, err := new(types.Config).Check("icon", positions, files, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range checked.Scope().Names() {
+		if icon, isConstant := checked.Scope().Lookup(name).(*types.Const); isConstant && icon.Exported() {
+			icons = append(icons, Icon(constant.StringVal(icon.Val())))
+		}
+	}
+	if !slices.Contains(icons, Play) {
+		t.Fatal("the icons were not found")
+	}
+	return icons
 }
 
 // coverage returns the share of an icon's square that is inked.
@@ -22,7 +48,7 @@ func coverage(icon Icon, size int) float64 {
 }
 
 func TestIconsKeepTheirWeightAtAnyScale(t *testing.T) {
-	for _, icon := range all {
+	for _, icon := range all(t) {
 		small, large := coverage(icon, 24), coverage(icon, 72)
 		if small < 0.03 || math.Abs(large/small-1) > 0.1 {
 			t.Errorf("%s covers %.3f of 24 pixels and %.3f of 72", icon, small, large)

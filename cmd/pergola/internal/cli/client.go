@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pergola-sim/pergola/cmd/pergola/internal/msgtext"
+	"github.com/pergola-sim/pergola/server/msgs/msgtext"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/transport"
 	"github.com/pergola-sim/pergola/server/xmlfile"

@@ -11,7 +11,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/pergola-sim/pergola/cmd/pergola/internal/msgtext"
+	"github.com/pergola-sim/pergola/server/msgs/msgtext"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/transport"
 )

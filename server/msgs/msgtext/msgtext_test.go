@@ -13,8 +13,8 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 	"pgregory.net/rapid"
 
-	"github.com/pergola-sim/pergola/cmd/pergola/internal/msgtext"
 	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/msgs/msgtext"
 	"github.com/pergola-sim/pergola/server/problem"
 )
 

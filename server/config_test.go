@@ -115,9 +115,9 @@ func TestEntriesMatchEntities(t *testing.T) {
 		entry("model", "*", "probe", ""),
 		entry("sensor", "eye", "probe", ""),
 	))
-	h.start(`<model name="outer"><model name="inner"><link name="body"><sensor name="eye" type="imu"/>
+	h.start(`<model name="outer"><model name="inner"><link name="body"><sensor name="eye" type="rfid"/>
 		<visual name="skin"><geometry><box><size>1 1 1</size></box></geometry></visual></link></model></model>`).
-		Expect(`no model called "*"`, `no sensor called "eye"`, `"imu" not loaded`)
+		Expect(`no model called "*"`, `no sensor called "eye"`, `"rfid" not loaded`)
 	h.expectJournal("on w configure, on inner configure, on eye configure, on skin configure")
 }
 

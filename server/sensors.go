@@ -1,12 +1,16 @@
 package server
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/roster"
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/system"
 )
-
-var cameraTypes = map[string]bool{"camera": true, "depth_camera": true, "depth": true, "rgbd_camera": true, "rgbd": true}
 
 func (s *Server) auditSensors() {
 	for sensor := range component.Sensor.All(s.View()) {
@@ -21,23 +25,41 @@ func (s *Server) auditSensor(e ecs.Entity) {
 		return
 	}
 	var warning problem.Problem
-	switch {
-	case !cameraTypes[sensor.Type]:
-		warning = problem.Place{}.Warningf("sensor of type %q not loaded: Pergola has no such sensor", sensor.Type).
+	switch kind, err := s.registry.SensorType(sensor.Type); {
+	case err != nil:
+		warning = problem.Place{}.Warningf("sensor of type %q not loaded: %v", sensor.Type, err).
 			Advise("the world runs without it")
-	case s.complete(SystemsChange{}).Has("sensors"):
+	case s.isRunning(kind.System):
 		return
 	default:
-		const plugin = `filename="gz-sim-sensors-system" name="gz::sim::systems::Sensors"/>`
-		warning = problem.Place{}.Warningf("this camera gives no pictures, because the Sensors system is not running").
-			Advise("add <plugin %s to the world", plugin)
-		if s.configSource != nil {
-			warning = warning.Advise(`%s, or <plugin entity_name="*" entity_type="world" %s to %s`, warning.Advice, plugin, s.configFile)
-		}
+		warning = s.systemMissing(kind)
 	}
 	if s.idleSensors == nil {
 		s.idleSensors = map[ecs.Entity]bool{}
 	}
 	s.idleSensors[e] = true
 	s.reporter.report(component.Locate(s.View(), e, warning))
+}
+
+func (s *Server) isRunning(wanted system.SystemName) bool {
+	library := system.LibraryName(wanted.Filename)
+	return slices.ContainsFunc(s.systems.Members(), func(m *roster.Member) bool {
+		return m.Running() && system.LibraryName(m.Definition.Filename) == library
+	})
+}
+
+// systemMissing names the plugin that would run a type of sensor.
+func (s *Server) systemMissing(kind system.SensorType) problem.Problem {
+	loss := "this " + kind.Name + " sensor publishes nothing"
+	if kind.New == nil {
+		loss = "this camera gives no pictures"
+	}
+	name := kind.System.Name
+	plugin := fmt.Sprintf("filename=%q name=%q/>", kind.System.Filename, name)
+	warning := problem.Place{}.Warningf("%s, because the %s system is not running", loss, name[strings.LastIndex(name, ":")+1:]).
+		Advise("add <plugin %s to the world", plugin)
+	if s.configSource != nil {
+		warning = warning.Advise(`%s, or <plugin entity_name="*" entity_type="world" %s to %s`, warning.Advice, plugin, s.configFile)
+	}
+	return warning
 }

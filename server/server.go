@@ -55,6 +55,7 @@ type Server struct {
 	systems      *roster.Roster
 	configSource *serverconfig.Source // nil if the world's policy shuts server.config out
 	configFile   string
+	registry     *system.Registry
 	idleSensors  map[ecs.Entity]bool // those that have had their warning
 
 	now       system.Step // the last step taken
@@ -126,6 +127,7 @@ func (c Config) validate() error {
 // connect makes the empty roster, and the server's own topics, services and event handlers.
 func (s *Server) connect(loader sdf.Loader) (err error) {
 	registry := &system.Registry{}
+	s.registry = registry
 	registerBuiltIns(registry)
 	if s.config.Register != nil {
 		s.config.Register(registry)

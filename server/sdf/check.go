@@ -31,6 +31,7 @@ func (l *loading) checkVocabulary(element *xmlfile.Element, v version) int {
 			l.reportAbout(child, child.Place().Warningf("<%s> is not loaded: Pergola does not have it", child.Name()))
 		case slices.Contains(inert, path):
 			l.reportAbout(child, child.Place().Notef("<%s> in <%s> is ignored, as in Gazebo", child.Name(), element.Name()))
+		case index < 0 && element.Name() == "sensor" && child.Name() == attr(element, "type"): // the settings of a plugin's type
 		case index < 0:
 			l.checkUnknown(child, known, v)
 		case seen[index] && !slices.Contains(repeatable, child.Name()):

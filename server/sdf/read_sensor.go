@@ -17,7 +17,11 @@ func (l *loading) readSensors(f *frame) []*Sensor {
 	return readParts(f, "sensor", func(r *xmlfile.Reader, name string) *Sensor {
 		element := r.Element()
 		kind := attr(element, "type")
-		if checkType(r, kind, sensorTypes) && kind == "custom" {
+		// A plugin may add any type, so only what looks like a slip of the pen is refused.
+		if _, familiar := xmlfile.Nearest(kind, sensorTypes); familiar || kind == "" {
+			checkType(r, kind, sensorTypes)
+		}
+		if kind == "custom" {
 			kind = cmp.Or(attr(element, "gz:type"), attr(element, "ignition:type"), kind)
 		}
 		topic := r.String("topic", "")

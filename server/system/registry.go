@@ -29,6 +29,7 @@ type Registry struct {
 	libraries map[string][]Definition
 	physics   map[string]physics.Factory
 	rendering map[string]rendering.Factory
+	sensors   map[string]SensorType
 }
 
 // AddSystem offers a system.

@@ -15,6 +15,7 @@ import (
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/internal/sensing"
 	"github.com/pergola-sim/pergola/server/systems/sensors/internal/optics"
 )
 
@@ -34,7 +35,7 @@ type camera struct {
 	topics   *topics
 	report   problem.Reporter
 
-	schedule  schedule
+	schedule  sensing.Schedule
 	triggered bool
 	// heard is what had subscribers at the last call of advance.
 	heard demand
@@ -78,10 +79,11 @@ func openCamera(setup *system.Setup, e ecs.Entity, sensor *sdf.Sensor) *camera {
 	fmt.Fprintln(hash, setup.Options.Seed, name)
 	c := &camera{
 		entity: e, name: name, frameID: cmp.Or(settings.OpticalFrameID, sensor.FrameID, name),
-		optics: settings, seed: hash.Sum64(), report: report, schedule: newSchedule(sensor.UpdateRate),
+		optics: settings, seed: hash.Sum64(), report: report, schedule: sensing.NewSchedule(sensor.UpdateRate),
 		topics: &topics{node: setup.Node},
 	}
-	if err := c.connect(cmp.Or(sensor.Topic, defaultTopic(setup, e, kind))); err != nil {
+	suffix := map[optics.Kind]string{optics.ColorCamera: "/image", optics.DepthCamera: "/depth_image"}[kind]
+	if err := c.connect(cmp.Or(sensor.Topic, sensing.ScopedTopic(setup, e)+suffix)); err != nil {
 		report(problem.Place{}.Errorf("%v", err))
 		c.topics.close()
 		return nil
@@ -127,7 +129,7 @@ func (c *camera) demand(step system.Step) (wanted demand, due bool) {
 		fresh := demand{c.heard.outputs &^ before.outputs, c.heard.info && !before.info}
 		return fresh, fresh != demand{}
 	default:
-		due = c.schedule.due(step.SimTime)
+		due = c.schedule.Due(step.SimTime)
 	}
 	wanted = c.heard
 	if c.optics.SaveFolder != "" {
@@ -187,7 +189,7 @@ func (c *camera) collect() *frame {
 
 func (c *camera) reset() {
 	c.collect()
-	c.schedule = newSchedule(c.schedule.limit)
+	c.schedule.Reset()
 	c.triggered, c.heard = false, demand{}
 	c.topics.restartSequences()
 }

@@ -1,4 +1,5 @@
-// Package sensors is the Sensors system, which runs the world's cameras.
+// Package sensors is the Sensors system, which runs the world's cameras, and every
+// type of sensor that has no system of its own: lidars, and the types of users' plugins.
 //
 // Cameras keep in step with simulated time. When one is due, the step loop hands
 // a copy of what has changed to the render thread and goes on. It collects the
@@ -18,23 +19,31 @@ import (
 	"github.com/pergola-sim/pergola/server/rendering"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/internal/sensing"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
 // defaultEngine is Gazebo's default. Pergola's renderer answers to that name.
 const defaultEngine = "ogre2"
 
+const filename = "gz-sim-sensors-system"
+
 // Register offers the Sensors system.
 func Register(registry *system.Registry) {
 	registry.AddSystem(system.Definition{
-		Filename: "gz-sim-sensors-system",
+		Filename: filename,
 		Name:     "gz::sim::systems::Sensors",
 		New:      func() system.System { return &sensors{} },
 	})
+	registry.AddSensorType(system.SensorType{Name: "camera"})
+	registry.AddSensorType(system.SensorType{Name: "depth_camera", Aliases: []string{"depth"}})
+	registry.AddSensorType(system.SensorType{Name: "rgbd_camera", Aliases: []string{"rgbd"}})
 }
 
 type sensors struct {
 	setup *system.Setup
+	// others runs the sensors that are not cameras.
+	others *sensing.Runner
 	// factory is nil in a program that was built with no renderer.
 	factory rendering.Factory
 	options rendering.Options
@@ -68,8 +77,11 @@ func (s *sensors) Configure(setup *system.Setup) error {
 	if !s.takeCharge() {
 		setup.Report(problem.Place{}.Warningf("another Sensors system already runs the cameras, so this one's settings are ignored"))
 	}
-	return nil
+	s.others = sensing.NewRunner(filename)
+	return s.others.Configure(setup)
 }
+
+func (s *sensors) PreUpdate(step system.Step, store *ecs.Store) { s.others.PreUpdate(step, store) }
 
 func readOptionalColor(params *xmlfile.Reader, name string) *sdf.Color {
 	none := sdf.Color{A: -1}
@@ -108,6 +120,7 @@ func (s *sensors) takeCharge() bool {
 }
 
 func (s *sensors) PostUpdate(step system.Step, view ecs.View) {
+	s.others.PostUpdate(step, view)
 	if s.blind || s.roll == nil && !s.takeCharge() {
 		return
 	}
@@ -170,14 +183,15 @@ func (s *sensors) canDraw() bool {
 		s.renderer = startRenderer(s.factory, s.options)
 	}
 	if s.renderer.failure() != nil {
-		s.Close()
+		s.closeCameras()
 	}
 	return !s.blind
 }
 
 // Reset keeps the renderer and the topics. A frame that is still on its way shows
 // a world that is no more, and would make the new run differ from a fresh one.
-func (s *sensors) Reset(_ system.Step, store *ecs.Store) {
+func (s *sensors) Reset(step system.Step, store *ecs.Store) {
+	s.others.Reset(step, store)
 	if s.blind || s.roll == nil {
 		return
 	}
@@ -188,6 +202,13 @@ func (s *sensors) Reset(_ system.Step, store *ecs.Store) {
 }
 
 func (s *sensors) Close() {
+	if s.others != nil {
+		s.others.Close()
+	}
+	s.closeCameras()
+}
+
+func (s *sensors) closeCameras() {
 	if s.blind {
 		return
 	}

@@ -37,13 +37,13 @@ func (r *rig) spawn(name, content string) ecs.Entity {
 }
 
 func TestAWorldWithNoCameraOpensNoEngine(t *testing.T) {
-	r := newRig(t, `<sensor name="gyro" type="imu"/>`)
+	r := newRig(t, `<sensor name="tags" type="rfid"/>`)
 	r.step(10)
 	r.finish()
 	if r.engine.opened.Load() != 0 {
 		t.Error("the engine was opened")
 	}
-	r.wantProblems(`"imu" not loaded`)
+	r.wantProblems(`"rfid" not loaded`)
 }
 
 func TestTopicsOfNestedModelsJointsAndAwkwardNames(t *testing.T) {
@@ -97,7 +97,7 @@ func TestABadCameraIsReportedOnceAndTheOthersRun(t *testing.T) {
 
 func TestTwoCamerasOnOneTopicAreNamed(t *testing.T) {
 	r := newRig(t, sensor("a", "camera", "<topic>same</topic>", "")+sensor("b", "camera", "<topic>same</topic>", ""))
-	r.wantProblems("mover::link::b: another camera also publishes on /same")
+	r.wantProblems("mover::link::b: another sensor also publishes on /same")
 }
 
 func TestASecondSensorsSystemWaitsItsTurn(t *testing.T) {

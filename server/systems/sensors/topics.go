@@ -3,19 +3,14 @@ package sensors
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"strconv"
-	"strings"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/pergola-sim/pergola/server/component"
-	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
-	"github.com/pergola-sim/pergola/server/problem"
-	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/internal/sensing"
 	"github.com/pergola-sim/pergola/server/systems/sensors/internal/optics"
 	"github.com/pergola-sim/pergola/server/transport"
 )
@@ -38,33 +33,14 @@ type stream[M proto.Message] struct {
 	sent      uint64
 }
 
-// defaultTopic returns the base topic of a sensor that has no <topic>.
-func defaultTopic(setup *system.Setup, sensor ecs.Entity, kind optics.Kind) string {
-	parts := []string{"/world", setup.WorldName}
-	for _, e := range component.Path(setup.Entities, sensor) {
-		label := "sensor"
-		switch {
-		case component.Model.Has(setup.Entities, e):
-			label = "model"
-		case component.Link.Has(setup.Entities, e):
-			label = "link"
-		case component.Joint.Has(setup.Entities, e):
-			label = "joint"
-		}
-		parts = append(parts, label, component.Name.Of(setup.Entities, e))
-	}
-	suffix := map[optics.Kind]string{optics.ColorCamera: "/image", optics.DepthCamera: "/depth_image"}[kind]
-	return strings.Join(parts, "/") + suffix
-}
-
 // connect opens the camera's topics and its service under Gazebo's names.
 func (c *camera) connect(base string) error {
 	t := c.topics
-	base, err := repair(base)
+	base, err := sensing.RepairTopic(base)
 	if err != nil {
 		return err
 	}
-	t.base = path.Join("/", base)
+	t.base = base
 	info := path.Join(path.Dir(t.base), "camera_info")
 	switch c.optics.Kind {
 	case optics.ColorCamera:
@@ -78,19 +54,11 @@ func (c *camera) connect(base string) error {
 	return errors.Join(err, t.info.open(t, cmp.Or(c.optics.InfoTopic, info)), c.listenForTrigger(), c.serveRate())
 }
 
-func repair(topic string) (string, error) {
-	repaired, ok := transport.RepairName(topic)
-	if !ok {
-		return "", fmt.Errorf("%.80q cannot be made the name of a topic", topic)
-	}
-	return repaired, nil
-}
-
 func (c *camera) listenForTrigger() error {
 	if !c.optics.Triggered {
 		return nil
 	}
-	topic, err := repair(cmp.Or(c.optics.TriggerTopic, c.topics.base+"/trigger"))
+	topic, err := sensing.RepairTopic(cmp.Or(c.optics.TriggerTopic, c.topics.base+"/trigger"))
 	if err != nil {
 		return err
 	}
@@ -103,27 +71,13 @@ func (c *camera) listenForTrigger() error {
 }
 
 func (c *camera) serveRate() error {
-	t := c.topics
-	service := t.base + "/set_rate"
-	err := transport.Serve(t.node, service, func(rate *msgs.Double, reply func(*msgs.Empty)) {
-		if err := c.schedule.setRate(rate.GetData()); err != nil {
-			c.report(problem.Place{}.Warningf("%s: %v", service, err))
-		}
-		reply(&msgs.Empty{})
-	})
-	switch {
-	case errors.Is(err, transport.ErrServiceTaken):
-		c.report(problem.Place{}.Warningf("another camera also publishes on %s, so their pictures are mixed", t.base).
-			Advise("give each its own <topic>, or none"))
-		return nil
-	case err == nil:
-		t.closers = append(t.closers, func() { t.node.StopServing(service) })
-	}
+	withdraw, err := sensing.ServeRate(c.topics.node, c.topics.base, &c.schedule, c.report)
+	c.topics.closers = append(c.topics.closers, withdraw)
 	return err
 }
 
 func (s *stream[M]) open(t *topics, topic string) error {
-	topic, err := repair(topic)
+	topic, err := sensing.RepairTopic(topic)
 	if err != nil {
 		return err
 	}

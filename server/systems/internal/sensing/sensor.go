@@ -1,0 +1,177 @@
+package sensing
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/sdf"
+	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/internal/noise"
+	"github.com/pergola-sim/pergola/server/transport"
+	"github.com/pergola-sim/pergola/server/xmlfile"
+)
+
+// sensor is a system.Sensor and all that is done for it.
+type sensor struct {
+	entity      ecs.Entity
+	description *sdf.Sensor
+	name        string
+	frameID     string
+	reporter    problem.Reporter
+
+	// device is nil once the sensor is switched off, and watcher unless it sees every step.
+	device   system.Sensor
+	watcher  system.PostUpdater
+	node     *transport.Node
+	outputs  []*output
+	schedule Schedule
+	// withdrawRate is nil unless set_rate is being served.
+	withdrawRate func()
+	now          time.Duration
+}
+
+// open configures a sensor. One that fails is reported, and returned switched off.
+func (r *Runner) open(e ecs.Entity, description *sdf.Sensor, kind system.SensorType) (s *sensor) {
+	name := component.ScopedName(r.setup.Entities, e)
+	s = &sensor{
+		entity: e, description: description, name: name, frameID: cmp.Or(description.FrameID, name), reporter: r.setup.Report,
+		node: r.setup.Node.Bus().NewNodeWithInbox(r.inbox), schedule: NewSchedule(description.UpdateRate),
+	}
+	s.node.OnPanic(s.fail)
+	setup := &system.SensorSetup{
+		Entity: e, Name: name, FrameID: s.frameID, Params: xmlfile.NewReader(settingsOf(description.Element, kind)),
+		Entities: r.setup.Entities, Node: s.node, Report: s.report, Options: r.setup.Options, Noise: s.noiseMaker(r.setup.Options.Seed),
+		Topic: cmp.Or(description.Topic, ScopedTopic(r.setup, e)+"/"+kind.Topic),
+	}
+	defer s.catch()
+	s.device = kind.New()
+	s.watcher, _ = s.device.(system.PostUpdater)
+	problems := problem.From(s.device.Configure(setup), problem.Place{})
+	refused := len(problems) > 0 || setup.Params.Problems().Has(problem.Error)
+	problems = slices.Concat(setup.Params.Problems(), problems)
+	if !refused {
+		problems.Add(setup.Params.Unread()...)
+		problems.Add(problem.From(s.connect(r.setup.Node, setup), problem.Place{})...)
+	}
+	problem.Reporter(s.report).All(problems)
+	if refused || problems.Has(problem.Error) {
+		s.close()
+	}
+	return s
+}
+
+// settingsOf returns the child of a <sensor> that is named for its type, or nil.
+func settingsOf(element *xmlfile.Element, kind system.SensorType) *xmlfile.Element {
+	for _, name := range append([]string{kind.Name}, kind.Aliases...) {
+		if child := cmp.Or(element.Child(name), element.Child("gz:"+name), element.Child("ignition:"+name)); child != nil {
+			return child
+		}
+	}
+	return nil
+}
+
+// connect opens the topics. The rate is served by the system's node, which wakes a paused world at once.
+func (s *sensor) connect(systemNode *transport.Node, setup *system.SensorSetup) error {
+	base, err := RepairTopic(setup.Topic)
+	if err != nil {
+		return err
+	}
+	for _, wanted := range setup.Outputs {
+		o, err := openOutput(s.node, base, wanted)
+		if err != nil {
+			return err
+		}
+		s.outputs = append(s.outputs, o)
+	}
+	s.withdrawRate, err = ServeRate(systemNode, base, &s.schedule, s.report)
+	return err
+}
+
+// timedNoise is a noise model that follows its sensor's clock.
+type timedNoise struct {
+	noise.Model
+	now *time.Duration
+}
+
+func (n *timedNoise) Apply(value float64) float64 { return n.Model.Apply(value, *n.now) }
+
+func (s *sensor) noiseMaker(seed uint64) func(*xmlfile.Reader) system.Noise {
+	count := 0
+	return func(r *xmlfile.Reader) system.Noise {
+		count++
+		return &timedNoise{noise.New(noise.Read(r), noise.NewKey(seed, fmt.Sprint(s.name, "#", count))), &s.now}
+	}
+}
+
+func (s *sensor) update(step system.Step, view ecs.View) {
+	if s.device == nil {
+		return
+	}
+	defer s.catch()
+	s.now = step.SimTime
+	if s.watcher != nil {
+		s.watcher.PostUpdate(step, view)
+	}
+	if !s.schedule.Due(step.SimTime) {
+		return
+	}
+	for _, o := range s.outputs {
+		if o.publisher.HasSubscribers() {
+			o.publish(step, view, s.frameID)
+		}
+	}
+}
+
+func (s *sensor) report(p problem.Problem) {
+	p.Place = cmp.Or(p.Place, s.description.Element.Place())
+	s.reporter(p.About(s.name))
+}
+
+// catch, when deferred, switches the sensor off if it panics.
+func (s *sensor) catch() {
+	if value := recover(); value != nil {
+		s.fail(fmt.Errorf("panic%s: %v", panicSite(), value))
+	}
+}
+
+func (s *sensor) fail(err error) {
+	s.report(problem.Place{}.Errorf("this %s sensor is switched off: %v", s.description.Type, err))
+	s.close()
+}
+
+// panicSite names the line that panicked. It must be called while recovering.
+func panicSite() string {
+	var callers [32]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])]) // 3 leaves out Callers, this and catch
+	for frame, more := frames.Next(); more; frame, more = frames.Next() {
+		if !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Sprintf(" at %s:%d", frame.File, frame.Line)
+		}
+	}
+	return ""
+}
+
+func (s *sensor) stopServing() {
+	if s.withdrawRate != nil {
+		s.withdrawRate()
+		s.withdrawRate = nil
+	}
+}
+
+func (s *sensor) close() {
+	s.stopServing()
+	s.node.Close()
+	closer, closes := s.device.(system.Closer)
+	s.device = nil
+	if closes {
+		defer s.catch()
+		closer.Close()
+	}
+}

@@ -12,6 +12,8 @@ import (
 
 const (
 	viewSamples = 4
+	// viewSizes leaves room for the picture, and for the finer one in which outlines are traced.
+	viewSizes = 2
 	// shortestFrame keeps a view from drawing more pictures than a screen shows.
 	shortestFrame = time.Second / 60
 	// restTime is how long a draft stands before it is drawn again in full.
@@ -38,6 +40,7 @@ type subject struct {
 	camera draw.Camera
 	look   Look
 	ghost  Ghost
+	scale  float64
 	// version follows the whole scene, and shapes only where its visuals are.
 	version, shapes uint64
 }
@@ -68,7 +71,7 @@ func (v *View) run(ctx context.Context) {
 }
 
 func (t *viewThread) open(ctx context.Context) (err error) {
-	if t.renderer, err = draw.New(ctx, t.config.UIThread, 1); err != nil {
+	if t.renderer, err = draw.New(ctx, t.config.UIThread, viewSizes); err != nil {
 		return err
 	}
 	t.drafts = t.renderer.IsSoftware()
@@ -110,7 +113,7 @@ func (t *viewThread) guard(ctx context.Context, work func() error) {
 func (t *viewThread) refresh(rested bool) error {
 	wanted := t.current()
 	t.updateScene(wanted)
-	next := subject{wanted.sizedCamera(), wanted.look, wanted.ghost, t.scene.Version, t.scene.ShadowVersion}
+	next := subject{wanted.sizedCamera(), wanted.look, wanted.ghost, wanted.scale, t.scene.Version, t.scene.ShadowVersion}
 	if t.renderer == nil || wanted.width <= 0 || wanted.height <= 0 || next == t.drawn && !rested {
 		return nil
 	}
@@ -127,7 +130,9 @@ func (t *viewThread) drawPicture(next subject, draft bool) error {
 		return err
 	}
 	canvas := t.frames.canvas(next.camera.Width, next.camera.Height)
-	if err := t.renderer.Color(t.scene, next.camera, t.lookFor(next.look, draft), canvas.Pix); err != nil {
+	look := t.lookFor(next.look, draft)
+	look.Scale = next.scale
+	if err := t.renderer.Color(t.scene, next.camera, look, canvas.Pix); err != nil {
 		return err
 	}
 	t.drawn, t.failure = next, ""
@@ -161,4 +166,5 @@ func (t *viewThread) updateScene(wanted settings) {
 		}
 	}
 	t.scene.SetGhost(wanted.ghost.Model, wanted.ghost.Light, wanted.ghost.Pose)
+	t.scene.SetOverlays(wanted.overlays)
 }

@@ -34,8 +34,13 @@ func newBackdrop(positions math32.ArrayF32, indices math32.ArrayU32) backdrop {
 func (b backdrop) draw(state *gls.GLS, alphaFactor uint32) {
 	b.material.RenderSetup(state)
 	b.geometry.RenderSetup(state)
+	drawBlended(state, len(b.geometry.Indices()), alphaFactor)
+}
+
+// drawBlended draws the bound triangles, whose shader has multiplied by opacity.
+func drawBlended(state *gls.GLS, indices int, alphaFactor uint32) {
 	gl.BlendFuncSeparate(gl.ONE, gl.ONE_MINUS_SRC_ALPHA, alphaFactor, gl.ONE_MINUS_SRC_ALPHA)
-	state.DrawElements(gls.TRIANGLES, int32(len(b.geometry.Indices())), gls.UNSIGNED_INT, 0)
+	state.DrawElements(gls.TRIANGLES, int32(indices), gls.UNSIGNED_INT, 0)
 	// This leaves the function as g3n remembers it.
 	state.BlendFunc(gls.SRC_ALPHA, gls.ONE_MINUS_SRC_ALPHA)
 	gl.BlendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA)

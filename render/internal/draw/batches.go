@@ -30,6 +30,9 @@ const (
 	translucent
 )
 
+// finestWireframe is the level of detail beyond which a round shape's edges would merge.
+const finestWireframe = 4
+
 // batcher draws all visuals that share a mesh with one call. g3n has no instancing.
 type batcher struct {
 	gls      *gls.GLS
@@ -40,6 +43,8 @@ type batcher struct {
 	frustum        *math32.Frustum
 	items          []item
 	instances      []instance
+	// sheer keeps translucent items from hiding what is drawn after them.
+	sheer bool
 }
 
 func newBatcher(state *gls.GLS, programs *programs) *batcher {
@@ -70,6 +75,9 @@ func newItem(visual *scene.Visual, v *view, distance float64) item {
 	it := item{visual: visual, distance: distance, layer: objects}
 	if radius := visual.Shape.Radius; radius > 0 {
 		it.detail = visual.Shape.Mesh.Detail(v.tolerance.at(visual.Bounds.Distance(v.eye)) / radius)
+	}
+	if visual.Material.Wireframe() {
+		it.detail = min(it.detail, finestWireframe)
 	}
 	if visual.Material.Transparent() {
 		it.layer = translucent

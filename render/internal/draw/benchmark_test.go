@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/render/internal/stage"
+	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -52,6 +53,26 @@ func BenchmarkCamera(loop *testing.B) {
 			b.camera.Fx, b.camera.Fy = 554, 554
 			b.look = Look{Ambient: b.look.Ambient, Samples: samples}
 			b.run(loop, b.addShapes(100, 10, 1)[0])
+		})
+	}
+}
+
+func BenchmarkOverlay(loop *testing.B) {
+	// These are what a lidar of 16 rings sees in a round room.
+	var rays, dots []spatial.Vec3
+	for i := range 16000 {
+		hit := spatial.RPY(0, float64(i/1000-8)/30, float64(i%1000)/159).Rotate(spatial.V(5, 0, 0))
+		rays, dots = append(rays, spatial.Vec3{}, hit), append(dots, hit)
+	}
+	for name, form := range map[string]overlay.Form{
+		"none": nil, "outline": overlay.Outline{}, "16000_dots": overlay.Dots{Points: dots}, "16000_rays": overlay.Lines{Points: rays},
+	} {
+		loop.Run(name, func(loop *testing.B) {
+			b := newBench(loop, 1280, 720)
+			b.look.Overlays = true
+			props := b.addShapes(3, 7, 0.5)
+			b.scene.SetOverlays([][]overlay.Shape{{{Form: form, Color: overlay.Blue, Entity: props[0].Model}}})
+			b.run(loop, props...)
 		})
 	}
 }

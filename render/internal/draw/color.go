@@ -3,6 +3,7 @@ package draw
 import (
 	"github.com/go-gl/gl/v3.3-core/gl"
 
+	"github.com/pergola-sim/pergola/render/internal/flat"
 	"github.com/pergola-sim/pergola/render/internal/scene"
 	"github.com/pergola-sim/pergola/server/sdf"
 )
@@ -11,8 +12,10 @@ import (
 type Look struct {
 	Ambient, Background sdf.Color
 	Sky, Grid           bool
-	// Overlays shows the ghost and the lights' markers.
+	// Overlays shows the ghost, the lights' markers and the scene's figures.
 	Overlays bool
+	// Scale is the pixels in a unit of a figure's widths, or zero for one.
+	Scale float64
 	// Samples is the samples to a pixel wanted for smooth edges.
 	Samples int
 	// SmoothAfter smooths the edges once the picture is read back, in place of
@@ -21,6 +24,8 @@ type Look struct {
 	// SoftShadows blurs the edges of shadows over more pixels.
 	SoftShadows bool
 }
+
+func (l Look) scale() float64 { return flat.Size(l.Scale, 1, 8) }
 
 // picture is what the passes of one colour picture share.
 type picture struct {
@@ -38,6 +43,9 @@ func (r *Renderer) Color(s *scene.Scene, camera Camera, look Look, pixels []byte
 		if err := r.planLights(&p); err != nil {
 			return err
 		}
+		if err := r.traceOutlines(&p); err != nil {
+			return err
+		}
 		wanted := format{width: int32(camera.Width), height: int32(camera.Height), color: true, depth: true}
 		if look.Samples > 1 && !look.SmoothAfter {
 			wanted.samples = int32(min(look.Samples, int(r.mostSamples)))
@@ -49,17 +57,21 @@ func (r *Renderer) Color(s *scene.Scene, camera Camera, look Look, pixels []byte
 		if err := r.drawPicture(&p); err != nil {
 			return err
 		}
+		if err := r.drawOverlays(&p); err != nil {
+			return err
+		}
 		if err := r.readColor(target, pixels); err != nil {
 			return err
 		}
 		if look.SmoothAfter {
 			r.smoother.Smooth(pixels, camera.Width)
 		}
-		return nil
+		return r.writeLabels(&p, pixels)
 	})
 }
 
 func (r *Renderer) drawPicture(p *picture) error {
+	r.batcher.sheer = len(p.figures()) > 0
 	background := scene.Linear(p.look.Background)
 	gl.ClearColor(background.R, background.G, background.B, 1)
 	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)

@@ -107,6 +107,9 @@ func (b *batcher) setMaterial(v *scene.Visual, features scene.Features, why purp
 	if v.Mirrored() {
 		b.gls.FrontFace(gls.CW)
 	}
+	if b.sheer && why == firstLight && finish.Transparent() {
+		b.gls.DepthMask(false)
+	}
 	b.overrideMaterial(why)
 }
 
@@ -120,6 +123,7 @@ func (b *batcher) overrideMaterial(why purpose) {
 		b.gls.DepthMask(false)
 	case depthOnly:
 		b.gls.Disable(gls.BLEND)
+		b.gls.PolygonMode(gls.FRONT_AND_BACK, gls.FILL)
 	}
 }
 

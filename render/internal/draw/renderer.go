@@ -29,6 +29,8 @@ type Renderer struct {
 	lit     []item
 
 	sky, grid backdrop
+	overlays  overlays
+	outlines  outlines
 
 	framebuffers             framebuffers
 	largestSide, mostSamples int32

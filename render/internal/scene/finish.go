@@ -61,6 +61,7 @@ type Finish struct {
 
 type finishKey struct {
 	doubleSided, transparent bool
+	wireframe                bool
 	maps                     [layerMap]*mesh.Texture
 	mapping                  spatial.Vec3
 	terrain                  *sdf.Terrain
@@ -145,7 +146,7 @@ func (f *finishes) create(key finishKey) *Finish {
 	if key.terrain != nil {
 		f.addLayers(finish, key.terrain.Layers)
 	}
-	finish.name = fmt.Sprint(finish.Features, key.doubleSided, key.mapping)
+	finish.name = fmt.Sprint(finish.Features, key.doubleSided, key.wireframe, key.mapping)
 	for _, t := range finish.textures {
 		finish.name += t.path()
 	}
@@ -156,7 +157,8 @@ func newDrawingState(key finishKey) *material.Material {
 	state := material.NewMaterial()
 	state.SetDepthFunc(gls.GEQUAL) // Depth runs from 1, near, to 0, far.
 	state.SetTransparent(key.transparent)
-	if key.doubleSided {
+	state.SetWireframe(key.wireframe)
+	if key.doubleSided || key.wireframe {
 		state.SetSide(material.SideDouble)
 	}
 	if !key.transparent {

@@ -81,7 +81,7 @@ func (s *Scene) addLight(parent *core.Node, entity ecs.Entity, description sdf.L
 		l.marker = s.addVisual(parent, &Visual{
 			Entity:   entity,
 			Shape:    s.meshes.Marker(description),
-			Material: s.finishes.convert(markerMaterial(description.On), 0, nil),
+			Material: s.finishes.convert(markerMaterial(description.On), 0, nil, false),
 			Flags:    math.MaxUint32,
 			Overlay:  true,
 		})

@@ -42,6 +42,8 @@ type looks struct {
 	// material is nil if the entity has none of its own.
 	material *sdf.Material
 	style    component.VisualStyle
+	// wireframe leaves only the edges of the triangles.
+	wireframe bool
 }
 
 // material returns the material of one piece of a geometry. Part is nil unless the piece is of a mesh.
@@ -49,7 +51,7 @@ func (f *finishes) material(l looks, part *mesh.Part) Material {
 	source, terrain := f.fallback, l.geometry.Terrain
 	switch {
 	case terrain != nil && len(terrain.Layers) > 0:
-		return f.convert(terrainWhite, l.style.Transparency, terrain)
+		return f.convert(terrainWhite, l.style.Transparency, terrain, l.wireframe)
 	case l.material != nil:
 		source = *l.material
 	case part != nil && part.Material != nil:
@@ -57,11 +59,11 @@ func (f *finishes) material(l looks, part *mesh.Part) Material {
 	case l.geometry.Shape == sdf.Mesh || l.geometry.Shape == sdf.Heightmap:
 		source = plainWhite
 	}
-	return f.convert(source, l.style.Transparency, nil)
+	return f.convert(source, l.style.Transparency, nil, l.wireframe)
 }
 
 // convert returns a material whose finish is to be released after use.
-func (f *finishes) convert(source sdf.Material, transparency float64, terrain *sdf.Terrain) Material {
+func (f *finishes) convert(source sdf.Material, transparency float64, terrain *sdf.Terrain, wireframe bool) Material {
 	converted := Material{
 		Diffuse:   Linear(source.Diffuse),
 		Specular:  Linear(source.Specular),
@@ -73,13 +75,15 @@ func (f *finishes) convert(source sdf.Material, transparency float64, terrain *s
 		converted.Metalness, converted.Roughness = unit(source.Metalness), unit(source.Roughness)
 	}
 	if !source.Lighting {
-		converted.Emissive.Add(&converted.Diffuse)
+		converted.Emissive.Add(converted.Diffuse.MultiplyScalar(converted.Opacity))
 		converted.Diffuse, converted.Specular = math32.Color{}, math32.Color{}
 		if source.AlbedoMap != nil {
 			source.EmissiveMap = source.AlbedoMap
 		}
 	}
-	converted.Finish = f.acquire(newFinishKey(&source, converted.Opacity < 1, terrain))
+	key := newFinishKey(&source, converted.Opacity < 1, terrain)
+	key.wireframe = wireframe
+	converted.Finish = f.acquire(key)
 	return converted
 }
 

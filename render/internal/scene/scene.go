@@ -23,6 +23,8 @@ type Scene struct {
 	// Visuals are in no particular order. Lights are in the order of their entities.
 	Visuals []*Visual
 	Lights  []*Light
+	// Figures are the shapes of the overlays, layer by layer.
+	Figures []*Figure
 	// Version grows whenever a picture may have changed, and ShadowVersion
 	// whenever the shadows that a given light casts may have.
 	Version, ShadowVersion uint64
@@ -31,6 +33,8 @@ type Scene struct {
 	root     *core.Node
 	nodes    map[ecs.Entity]*node
 	ghost    ghost
+	layers   []layer
+	restyled map[ecs.Entity]restyling
 	meshes   shape.Library
 	finishes finishes
 	// moved and joints are room for the work on one delta.
@@ -63,7 +67,7 @@ func New(options Options) *Scene {
 	return s
 }
 
-// Clear forgets the world, and keeps the ghost.
+// Clear forgets the world, and keeps the ghost and the overlays.
 func (s *Scene) Clear() {
 	for _, n := range s.nodes {
 		s.removeVisuals(n.visuals...)
@@ -72,6 +76,7 @@ func (s *Scene) Clear() {
 	s.replica, s.root, s.nodes = ecs.Store{}, core.NewNode(), make(map[ecs.Entity]*node)
 	s.Settings = sdf.Scene{Shadows: true}
 	s.Version++
+	s.placeFigures()
 }
 
 // Apply follows a delta, at a cost that grows with the delta and not with the world.
@@ -105,6 +110,7 @@ func (s *Scene) Apply(delta *ecs.Delta) {
 	for e, has := range component.Light.Changed(delta) {
 		s.rebuildLight(e, has)
 	}
+	s.placeFigures()
 }
 
 func (s *Scene) applyPoses(delta *ecs.Delta) {
@@ -203,6 +209,10 @@ func (s *Scene) looksOf(e ecs.Entity) looks {
 	found := looks{entity: e, geometry: component.Geometry.Of(&s.replica, e), style: component.Visual.Of(&s.replica, e)}
 	if material, has := component.Material.Get(&s.replica, e); has {
 		found.material = &material
+	}
+	restyled := s.restylingOf(e)
+	if found.wireframe = restyled.wireframe; restyled.seeThrough {
+		found.style.Transparency = 1 - seeThroughOpacity*(1-found.style.Transparency)
 	}
 	return found
 }

@@ -24,7 +24,7 @@ type Visual struct {
 	CastShadows bool
 	// Flags must share a bit with a camera's mask for the camera to see the visual.
 	Flags uint32
-	// Overlay marks what is not part of the world: a light's marker or the ghost.
+	// Overlay marks what is not part of the world: a light's marker, the ghost or a figure.
 	Overlay bool
 	// Bounds is in the world frame.
 	Bounds Bounds
@@ -82,14 +82,19 @@ func (v *Visual) UpdateMatrixWorld() {
 
 // addVisual hangs a visual from a node. The scene takes over the use of its mesh and material.
 func (s *Scene) addVisual(parent *core.Node, v *Visual) *Visual {
+	v.slot = len(s.Visuals)
+	s.Visuals = append(s.Visuals, v)
+	s.hang(parent, v)
+	return v
+}
+
+func (s *Scene) hang(parent *core.Node, v *Visual) {
 	v.Init(v)
 	v.SetScaleVec(vector(v.Shape.Scale))
 	v.SetQuaternionQuat(quaternion(v.Shape.Rotation))
-	v.scene, v.slot = s, len(s.Visuals)
-	s.Visuals = append(s.Visuals, v)
+	v.scene = s
 	parent.Add(v)
 	v.settle()
-	return v
 }
 
 // settle puts the visual where its mesh now lies.

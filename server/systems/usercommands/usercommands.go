@@ -60,6 +60,7 @@ func (c *commands) Configure(setup *system.Setup) error {
 		serve(c, "set_spherical_coordinates", c.setSphericalCoordinates),
 		serve(c, "enable_collision", c.enableCollision),
 		serve(c, "disable_collision", c.disableCollision),
+		serve(c, "wheel_slip", c.setWheelSlip),
 	)
 }
 

@@ -67,16 +67,17 @@ func find(setup *system.Setup, name string, axis int, place problem.Place) (ecs.
 	}
 	joint := found.Entity
 	switch kind := component.Joint.Of(store, joint).Type; {
-	case axisCount(kind) == 0:
+	case AxisCount(kind) == 0:
 		return ecs.None, place.Errorf("joint %q is %s and has no axis to drive", name, kind).About(model).Advise("name a joint that moves")
-	case axis >= axisCount(kind):
+	case axis >= AxisCount(kind):
 		return ecs.None, place.Errorf("joint %q is %s and has no axis %d", name, kind, axis).About(model).
-			Advise("use a <joint_index> below %d", axisCount(kind))
+			Advise("use a <joint_index> below %d", AxisCount(kind))
 	}
 	return joint, nil
 }
 
-func axisCount(kind sdf.JointType) int {
+// AxisCount returns the degrees of freedom of a kind of joint.
+func AxisCount(kind sdf.JointType) int {
 	switch kind {
 	case sdf.Fixed, sdf.Gearbox:
 		return 0

@@ -29,6 +29,14 @@ func Topic(setup *system.Setup, ending string) string {
 	return "/model/" + component.Name.Of(setup.Entities, setup.Entity) + "/" + ending
 }
 
+// ScopedTopic is like [Topic], but names each model that the system's is nested in.
+func ScopedTopic(setup *system.Setup, ending string) (topic string) {
+	for _, model := range component.Path(setup.Entities, setup.Entity) {
+		topic += "/model/" + component.Name.Of(setup.Entities, model)
+	}
+	return topic + "/" + ending
+}
+
 // Dimension reads a number that speeds are divided by. It may be negative, which is
 // how some robots make up for an axle that points the other way.
 func Dimension(params *xmlfile.Reader, name string, fallback float64) float64 {

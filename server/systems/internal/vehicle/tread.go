@@ -1,0 +1,72 @@
+package vehicle
+
+import (
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/xmlfile"
+)
+
+// Compliance is the ratio of a wheel's slip to its speed, when the ground pushes along the
+// tyre as hard as it pushes up.
+type Compliance struct{ Lateral, Longitudinal float64 }
+
+// IsValid reports whether a tyre can have the compliance.
+func (c Compliance) IsValid() bool {
+	return c.Lateral >= 0 && c.Longitudinal >= 0 && IsModerate(c.Lateral+c.Longitudinal)
+}
+
+// SlipCompliance is on each link that a WheelSlip system follows. Setting it changes the tyre.
+var SlipCompliance = ecs.NewComponent[Compliance]("vehicle.SlipCompliance")
+
+// FindLink returns the link of the system's model that a parameter names. An error points at the parameter.
+func FindLink(setup *system.Setup, params *xmlfile.Reader, parameter string) (system.Link, error) {
+	name, place := params.String(parameter, ""), params.Place(parameter)
+	if name == "" {
+		return system.Link{}, place.Errorf("<%s> is missing", parameter).Advise("name a link of the model")
+	}
+	link, err := system.Model{Entity: setup.Entity}.Link(setup.Entities, name)
+	return link, problem.From(err, place).Err()
+}
+
+// Cover gives each collision of a link a command for one step.
+func Cover[T any](store *ecs.Store, link system.Link, command ecs.Component[T], value T) {
+	for child := range store.Children(link.Entity) {
+		if component.Collision.Has(store, child) {
+			command.Set(store, child, value)
+		}
+	}
+}
+
+// CheckTread warns of a link that is to grip the ground but cannot touch it.
+func CheckTread(setup *system.Setup, link system.Link, place problem.Place) {
+	for child := range setup.Entities.Children(link.Entity) {
+		if component.Collision.Has(setup.Entities, child) {
+			return
+		}
+	}
+	setup.Report(place.Warningf("link %q has no collision, so the system has no effect on it", link.Name(setup.Entities)).
+		Advise("name the link that touches the ground"))
+}
+
+// IgnoreDebug warns of a <debug> that is on.
+func IgnoreDebug(params *xmlfile.Reader) {
+	if params.Bool("debug", false) {
+		params.Report(params.Place("debug").Warningf("<debug> has no effect").Advise("watch the odometry topic, or show contacts in the window"))
+	}
+}
+
+// Warn reports an error as a warning, for a system that can do without what it could not find.
+func Warn(setup *system.Setup, err error, place problem.Place) {
+	for _, p := range problem.From(err, place) {
+		p.Severity = problem.Warning
+		setup.Report(p)
+	}
+}
+
+// TrackTopics returns those on which the track of a <link> takes its speed and the point that it turns about.
+func TrackTopics(setup *system.Setup, params *xmlfile.Reader) (speed, pivot string) {
+	prefix := Topic(setup, "link/"+params.String("link", "")+"/track_cmd_")
+	return params.String("velocity_topic", prefix+"vel"), params.String("center_of_rotation_topic", prefix+"center_of_rotation")
+}

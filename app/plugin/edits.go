@@ -93,7 +93,7 @@ func SetTransparency(e ecs.Entity, transparency float64) Edit {
 	return &msgs.Edit{Entity: uint64(e), Change: &msgs.Edit_Transparency{Transparency: transparency}}
 }
 
-// SetLight changes a light's settings, but not its name or pose.
+// SetLight changes a light's settings, but not its name, type or pose.
 func SetLight(e ecs.Entity, light sdf.Light) Edit {
 	return &msgs.Edit{Entity: uint64(e), Change: &msgs.Edit_Light{Light: msgs.NewLight(light)}}
 }

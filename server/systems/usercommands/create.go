@@ -48,7 +48,7 @@ func (c *commands) create(o order) error {
 
 func (c *commands) clone(request *msgs.EntityFactory) error {
 	original := component.Find(c.entities, c.world, component.Pose, request.GetCloneName())
-	if original == ecs.None || c.entities.Parent(original) != c.world || component.Joint.Has(c.entities, original) {
+	if !c.isTopLevel(original) {
 		return fmt.Errorf("%q cannot be cloned: the world has no model, actor or light of that name", request.GetCloneName())
 	}
 	name, pose, err := c.place(request, component.Name.Of(c.entities, original), component.LocalPose(c.entities, original))

@@ -19,7 +19,7 @@ func (c *commands) remove(request *msgs.Entity) error {
 		return err
 	}
 	name := component.Name.Of(c.entities, e)
-	if c.entities.Parent(e) != c.world || component.Joint.Has(c.entities, e) {
+	if !c.isTopLevel(e) {
 		return fmt.Errorf("%q is not removed: only models, actors and lights directly in the world can be", name)
 	}
 	isOfType := map[msgs.Entity_Type]bool{
@@ -47,6 +47,10 @@ func (c *commands) setPose(request *msgs.Pose) error {
 	}
 	if err := checkPose(name, request.Spatial()); err != nil {
 		return err
+	}
+	if !c.isTopLevel(e) {
+		marked, tag := c.markOfMove(e)
+		tag.Set(c.entities, marked, component.Tag{})
 	}
 	component.Pose.Set(c.entities, e, request.Spatial())
 	return nil

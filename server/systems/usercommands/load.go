@@ -26,18 +26,19 @@ type order struct {
 // download is a batch of orders that is being read off the step loop.
 type download struct {
 	orders chan []order
-	finish func(error)
+	finish func([]order, error)
 }
 
-// createAll creates at once what is on this machine, so that the step at which it
-// appears does not depend on a goroutine. If anything must be downloaded, the whole
-// batch waits for it while the world goes on. It reports whether that is so.
-func (c *commands) createAll(requests []*msgs.EntityFactory, finish func(error)) (waiting bool) {
+// readThen reads some requests for finish. It does so at once for what is on this
+// machine, so that the step at which it appears does not depend on a goroutine. If anything
+// must be downloaded, the whole batch waits for it while the world goes on. It
+// reports whether that is so.
+func (c *commands) readThen(requests []*msgs.EntityFactory, finish func([]order, error)) (waiting bool) {
 	var missed atomic.Bool
 	local := c.loader
 	local.Finder = c.loader.Finder.Offline(func() { missed.Store(true) })
 	if orders := readAll(local, requests); !missed.Load() {
-		finish(each(orders, c.create))
+		finish(orders, nil)
 		return false
 	}
 	pending := download{make(chan []order, 1), finish}
@@ -51,7 +52,7 @@ func (c *commands) PreUpdate(system.Step, *ecs.Store) {
 	c.downloads = slices.DeleteFunc(c.downloads, func(pending download) bool {
 		select {
 		case orders := <-pending.orders:
-			pending.finish(each(orders, c.create))
+			pending.finish(orders, nil)
 			return true
 		default:
 			return false
@@ -59,10 +60,12 @@ func (c *commands) PreUpdate(system.Step, *ecs.Store) {
 	})
 }
 
-// Reset calls off what was asked of the world before it. The services stay up.
+// Reset calls off what was asked of the world before it. The services stay up, and
+// the edits that it took back can be redone.
 func (c *commands) Reset(system.Step, *ecs.Store) {
+	c.announceHistory(c.history.Rewind())
 	for _, pending := range c.downloads {
-		pending.finish(errors.New("nothing is created: the world was reset during the download"))
+		pending.finish(nil, errors.New("nothing is created: the world was reset during the download"))
 	}
 	c.downloads = nil
 }

@@ -12,11 +12,13 @@ import (
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/systems/usercommands/internal/history"
 )
+
+const shortestStep, longestStep = 1e-9, 3600 // seconds
 
 // setPhysics leaves alone what the request has as zero or lacks, as Gazebo does.
 func (c *commands) setPhysics(request *msgs.Physics) error {
-	const shortestStep, longestStep = 1e-9, 3600 // seconds
 	step, factor, gravity := request.GetMaxStepSize(), request.GetRealTimeFactor(), request.GetGravity()
 	switch {
 	case step != 0 && !(step >= shortestStep && step <= longestStep):
@@ -42,6 +44,35 @@ func (c *commands) setPhysics(request *msgs.Physics) error {
 	if request.GetRealTimeUpdateRate() != 0 || request.GetMagneticField() != nil || request.GetProfileName() != "" {
 		c.report(problem.Place{File: c.prefix + "set_physics"}.Warningf("only max_step_size, real_time_factor and gravity are applied"))
 	}
+	return nil
+}
+
+func (ed *editor) setGravity(gravity spatial.Vec3) error {
+	const strongest = 1e6 // m/s²
+	if !(gravity.Length() <= strongest) {
+		return fmt.Errorf("gravity needs finite numbers, of at most %g m/s²", strongest)
+	}
+	history.Set(ed.step, ed.world, component.Gravity, gravity)
+	return nil
+}
+
+func (ed *editor) setStepSize(seconds float64) error {
+	if !(seconds >= shortestStep && seconds <= longestStep) {
+		return fmt.Errorf("the step size cannot be %v; give from %v to %v seconds", seconds, shortestStep, longestStep)
+	}
+	physics := component.Physics.Of(ed.entities, ed.world)
+	physics.StepSize = time.Duration(math.Round(seconds * float64(time.Second)))
+	history.Set(ed.step, ed.world, component.Physics, physics)
+	return nil
+}
+
+func (ed *editor) setRealTimeFactor(factor float64) error {
+	if !(factor >= 0) || math.IsInf(factor, 0) {
+		return fmt.Errorf("the real-time factor cannot be %v; give a positive number, or 0 for no limit", factor)
+	}
+	physics := component.Physics.Of(ed.entities, ed.world)
+	physics.RealTimeFactor = factor
+	history.Set(ed.step, ed.world, component.Physics, physics)
 	return nil
 }
 

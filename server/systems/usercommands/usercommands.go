@@ -1,5 +1,6 @@
 // Package usercommands is the UserCommands system: the services through which the
-// window and other programs create, move and remove entities.
+// window and other programs create, move and remove entities, and edit them in steps
+// that can be undone.
 package usercommands
 
 import (
@@ -39,6 +40,7 @@ type commands struct {
 	report   problem.Reporter
 
 	downloads []download
+	editing
 }
 
 func (c *commands) Configure(setup *system.Setup) error {
@@ -53,6 +55,7 @@ func (c *commands) Configure(setup *system.Setup) error {
 	return errors.Join(
 		serveCreation(c, "create", func(request *msgs.EntityFactory) []*msgs.EntityFactory { return []*msgs.EntityFactory{request} }),
 		serveCreation(c, "create_multiple", (*msgs.EntityFactory_V).GetData),
+		c.serveEdits(),
 		serve(c, "remove", c.remove),
 		serve(c, "set_pose", c.setPose),
 		serve(c, "set_pose_vector", func(request *msgs.Pose_V) error { return each(request.GetPose(), c.setPose) }),
@@ -74,7 +77,12 @@ func serve[Request proto.Message](c *commands, name string, carryOut func(Reques
 func serveCreation[Request proto.Message](c *commands, name string, unpack func(Request) []*msgs.EntityFactory) error {
 	handler := func(blocking bool) func(Request, func(*msgs.Boolean)) {
 		return func(request Request, reply func(*msgs.Boolean)) {
-			waiting := c.createAll(unpack(request), func(err error) { reply(c.answer(name, err)) })
+			waiting := c.readThen(unpack(request), func(orders []order, err error) {
+				if err == nil {
+					err = each(orders, c.create)
+				}
+				reply(c.answer(name, err))
+			})
 			if waiting && !blocking {
 				reply(&msgs.Boolean{Data: true}) // only the first reply counts
 			}

@@ -57,11 +57,20 @@ type waitingMessage struct {
 // A subscriber that falls 10,000 messages or 256 MiB behind loses the oldest
 // ones. The bus reports the first loss and Dropped counts them all.
 func Subscribe[M proto.Message](node *Node, topicName string, callback func(M)) (*Subscription, error) {
+	return subscribeAs(node, topicName, typeOf[M](), callback)
+}
+
+// SubscribeType is [Subscribe] for a type that is known only at run time.
+func SubscribeType(node *Node, topicName string, messageType protoreflect.MessageType, callback func(proto.Message)) (*Subscription, error) {
+	return subscribeAs(node, topicName, messageType, callback)
+}
+
+func subscribeAs[M proto.Message](node *Node, topicName string, messageType protoreflect.MessageType, callback func(M)) (*Subscription, error) {
 	name, err := fullName(topicName)
 	if err != nil {
 		return nil, fmt.Errorf("cannot subscribe: %w", err)
 	}
-	s := &Subscription{node: node, topic: name, messageType: typeOf[M]()}
+	s := &Subscription{node: node, topic: name, messageType: messageType}
 	s.deliver = s.deliverNext
 	s.callback = func(message proto.Message) {
 		if typed, ok := message.(M); ok {

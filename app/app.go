@@ -19,6 +19,7 @@ import (
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/assets"
 	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/server/library"
 	"github.com/pergola-sim/pergola/server/problem"
 )
 
@@ -39,6 +40,8 @@ type Options struct {
 	Remote bool
 	// GUIConfig is a file to use in place of the world's <gui> and the home gui.config.
 	GUIConfig string
+	// RenderEngine, unless it is empty, draws the 3D view in place of the one that the configuration names.
+	RenderEngine string
 	// Register offers the program's own GUI plugins, beside the built-in ones.
 	Register func(*plugin.Registry)
 	Version  string
@@ -85,6 +88,14 @@ func Run(ctx context.Context, options Options) error {
 	application.Run()
 	s.close()
 	return s.result()
+}
+
+// ListPlugins says where a window would seek GUI plugins, and what it would find.
+func ListPlugins(getenv func(string) string) library.Listing {
+	var registry plugin.Registry
+	registry.SearchLibraries(getenv, nil)
+	registerBuiltIns(&registry, nil)
+	return registry.Catalog()
 }
 
 func newApplication(version string) fyne.App {

@@ -55,6 +55,7 @@ func newShell(ctx context.Context, application fyne.App, options Options) *shell
 		Download: options.Server.Download, Getenv: s.Getenv, Progress: s.downloading,
 		Report: func(p problem.Problem) { host.Do(s.ctx, func() { s.Report(p) }) },
 	})
+	s.registry.SearchLibraries(s.Getenv, s.Report)
 	registerBuiltIns(&s.registry, s.renderer)
 	if options.Register != nil {
 		options.Register(&s.registry)

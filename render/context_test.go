@@ -67,7 +67,8 @@ func TestWithoutOpenGLTheErrorSaysWhatToInstall(t *testing.T) {
 	}
 	var registry system.Registry
 	render.RegisterWithWindow(func(func()) { t.Error("a headless engine asked for a window") })(&registry)
-	_, err := registry.RenderEngine("g3n")(rendering.Options{Headless: true})
+	factory, _ := registry.RenderEngine("g3n")
+	_, err := factory(rendering.Options{Headless: true})
 	wantAdvice(t, err)
 
 	world, box := worldWithBox()

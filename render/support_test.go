@@ -54,7 +54,8 @@ func studioOf(t testing.TB, world *stage.Stage, options rendering.Options) *stud
 	runtime.LockOSThread()
 	var registry system.Registry
 	render.Register(&registry)
-	engine, err := registry.RenderEngine("ogre2")(options)
+	factory, _ := registry.RenderEngine("ogre2")
+	engine, err := factory(options)
 	if err != nil {
 		t.Fatal(err)
 	}

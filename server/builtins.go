@@ -3,6 +3,7 @@ package server
 import (
 	"github.com/pergola-sim/pergola/server/examples/counter"
 	"github.com/pergola-sim/pergola/server/physics/rigid"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/applyjointforce"
 	"github.com/pergola-sim/pergola/server/systems/applylinkwrench"
@@ -16,9 +17,18 @@ import (
 	"github.com/pergola-sim/pergola/server/systems/usercommands"
 )
 
+// NewRegistry returns the built-in systems, sensor types and physics engines, behind
+// a search for users' libraries. Each server makes its own. report may be nil.
+func NewRegistry(getenv func(string) string, report problem.Reporter) *system.Registry {
+	registry := &system.Registry{}
+	registry.SearchLibraries(getenv, report)
+	registerBuiltIns(registry)
+	return registry
+}
+
 func registerBuiltIns(registry *system.Registry) {
 	// Gazebo's engines all mean ours.
-	registry.AddPhysicsEngine(rigid.New, physics.DefaultEngine,
+	registry.AddPhysicsEngine(rigid.New, physics.DefaultEngine, "dartsim", "bullet", "bullet-featherstone", "tpe",
 		"gz-physics-dartsim-plugin", "gz-physics-bullet-plugin", "gz-physics-bullet-featherstone-plugin", "gz-physics-tpe-plugin")
 
 	physics.Register(registry)

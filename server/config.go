@@ -40,6 +40,8 @@ type Config struct {
 	Profile bool
 	// HeadlessRendering makes sensors render without any window, even a hidden one.
 	HeadlessRendering bool
+	// PhysicsEngine, and RenderEngine for the cameras, replace those that the world names.
+	PhysicsEngine, RenderEngine string
 
 	// Download lets the server fetch from Fuel what the cache lacks, unless PERGOLA_OFFLINE is set.
 	Download bool

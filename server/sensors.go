@@ -27,8 +27,7 @@ func (s *Server) auditSensor(e ecs.Entity) {
 	var warning problem.Problem
 	switch kind, err := s.registry.SensorType(sensor.Type); {
 	case err != nil:
-		warning = problem.Place{}.Warningf("sensor of type %q not loaded: %v", sensor.Type, err).
-			Advise("the world runs without it")
+		warning = problem.From(err, problem.Place{})[0]
 	case s.isRunning(kind.System):
 		return
 	default:

@@ -126,9 +126,8 @@ func (c Config) validate() error {
 
 // connect makes the empty roster, and the server's own topics, services and event handlers.
 func (s *Server) connect(loader sdf.Loader) (err error) {
-	registry := &system.Registry{}
+	registry := NewRegistry(s.config.Getenv, s.reporter.report)
 	s.registry = registry
-	registerBuiltIns(registry)
 	if s.config.Register != nil {
 		s.config.Register(registry)
 	}
@@ -143,7 +142,7 @@ func (s *Server) connect(loader sdf.Loader) (err error) {
 		Loader: loader, Feed: &s.feed, Registry: registry, Introspection: s.introspection.Scope,
 		Options: system.Options{
 			Seed: s.config.Seed, NoSleep: s.config.NoSleep, Workers: s.config.Workers,
-			HeadlessRendering: s.config.HeadlessRendering,
+			HeadlessRendering: s.config.HeadlessRendering, PhysicsEngine: s.config.PhysicsEngine, RenderEngine: s.config.RenderEngine,
 		},
 	}, s.bus, s.messages, hub)
 	if err != nil {

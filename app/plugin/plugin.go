@@ -12,6 +12,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
@@ -43,6 +44,10 @@ type Definition struct {
 // ready to use.
 type Registry struct {
 	definitions []Definition
+	folders     []string
+	// getenv is nil unless libraries are sought.
+	getenv func(string) string
+	report problem.Reporter
 }
 
 // Add offers a plugin, in place of any other of the same filename.
@@ -52,7 +57,7 @@ func (r *Registry) Add(definition Definition) {
 	slices.SortFunc(r.definitions, func(a, b Definition) int { return cmp.Compare(a.Title, b.Title) })
 }
 
-// Find returns the plugin of a filename, which may be spelt as a library's: "libShapes.so".
+// Find returns the plugin that was added under a filename, which may be spelt as a library's: "libShapes.so".
 func (r *Registry) Find(filename string) (Definition, bool) {
 	if at := slices.IndexFunc(r.definitions, named(filename)); at >= 0 {
 		return r.definitions[at], true

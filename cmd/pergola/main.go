@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/pergola-sim/pergola/cmd/pergola/internal/cli"
+	_ "github.com/pergola-sim/pergola/server/library/dynamic" // Users' plugins are shared libraries.
 )
 
 func main() {

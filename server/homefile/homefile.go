@@ -11,18 +11,26 @@ import (
 	"runtime"
 )
 
-// Path returns where the file of that name belongs, whether or not it exists.
-// It is an error if getenv knows no home folder.
-func Path(getenv func(string) string, name string) (string, error) {
+// Root returns the folder ~/.gz. It is an error if getenv knows no home folder.
+func Root(getenv func(string) string) (string, error) {
 	variable := "HOME"
 	if runtime.GOOS == "windows" {
 		variable = "USERPROFILE"
 	}
 	home := getenv(variable)
 	if home == "" {
-		return "", fmt.Errorf("there is no place for %s, as %s is not set", name, variable)
+		return "", fmt.Errorf("%s is not set", variable)
 	}
-	return filepath.Join(home, ".gz", "sim", "9", name), nil
+	return filepath.Join(home, ".gz"), nil
+}
+
+// Path returns where the file of that name belongs, whether or not it exists.
+func Path(getenv func(string) string, name string) (string, error) {
+	root, err := Root(getenv)
+	if err != nil {
+		return "", fmt.Errorf("there is no place for %s, as %w", name, err)
+	}
+	return filepath.Join(root, "sim", "9", name), nil
 }
 
 // Ensure creates the file at path, and its folders, unless something is there

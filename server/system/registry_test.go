@@ -29,7 +29,7 @@ func TestLaterDefinitionOfANameWins(t *testing.T) {
 	registry.AddSystem(system.Definition{Filename: "mine", Name: "A", Priority: 1})
 	registry.AddSystem(system.Definition{Filename: "mine", Name: "B"})
 	registry.AddSystem(system.Definition{Filename: "libmine.so", Name: "A", Priority: 2})
-	if got := registry.Systems("mine"); len(got) != 2 || got[0].Priority != 2 || got[1].Name != "B" {
+	if got, _ := registry.Systems("mine"); len(got) != 2 || got[0].Priority != 2 || got[1].Name != "B" {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -1,8 +1,6 @@
 package system
 
 import (
-	"errors"
-
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -108,12 +106,4 @@ func (r *Registry) AddSensorType(kind SensorType) {
 	for _, alias := range kind.Aliases {
 		put(&r.sensors, alias, kind)
 	}
-}
-
-// SensorType returns the type of sensor of a name, or the reason why there is none.
-func (r *Registry) SensorType(name string) (SensorType, error) {
-	if kind, ok := r.sensors[name]; ok {
-		return kind, nil
-	}
-	return SensorType{}, errors.New("Pergola has no such sensor") //nolint:staticcheck // it is a proper noun
 }

@@ -105,4 +105,6 @@ type Options struct {
 	Workers int
 	// HeadlessRendering makes sensors render without any window.
 	HeadlessRendering bool
+	// PhysicsEngine and RenderEngine, unless they are empty, replace those that the world names.
+	PhysicsEngine, RenderEngine string
 }

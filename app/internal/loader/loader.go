@@ -10,7 +10,6 @@ import (
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/guiconfig"
 	"github.com/pergola-sim/pergola/server/problem"
-	"github.com/pergola-sim/pergola/server/xmlfile"
 	"github.com/pergola-sim/pergola/widgets"
 )
 
@@ -145,9 +144,9 @@ func (l *Loader) startAll(fresh, restarted []*guiconfig.Plugin, outcome *Outcome
 
 func (l *Loader) start(entry *guiconfig.Plugin) bool {
 	report := l.reporterOf(entry)
-	definition, known := l.registry.Find(entry.Filename)
-	if !known {
-		report(l.unknown(entry))
+	definition, err := l.registry.Open(entry.Filename, entry.Name)
+	if err != nil {
+		report.All(problem.From(err, entry.Element.Place()))
 		return false
 	}
 	if other := l.find(running(definition)); other != nil && !definition.Many {
@@ -169,18 +168,6 @@ func (l *Loader) start(entry *guiconfig.Plugin) bool {
 		l.frame(s)
 	}
 	return true
-}
-
-func (l *Loader) unknown(entry *guiconfig.Plugin) problem.Problem {
-	warning := entry.Element.Place().Warningf("GUI plugin %q not loaded: Pergola has no plugin of that name", entry.Filename)
-	filenames := slices.Clone(awaited)
-	for _, definition := range l.registry.All() {
-		filenames = append(filenames, definition.Filename)
-	}
-	if nearest, found := xmlfile.Nearest(entry.Filename, filenames); found {
-		return warning.Advise("did you mean %s?", nearest)
-	}
-	return warning
 }
 
 // Has reports whether a plugin is running.

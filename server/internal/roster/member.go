@@ -3,12 +3,11 @@
 package roster
 
 import (
-	"fmt"
-	"runtime"
 	"strings"
 
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/event"
+	"github.com/pergola-sim/pergola/server/internal/panics"
 	"github.com/pergola-sim/pergola/server/introspect"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -92,36 +91,11 @@ func (m *Member) release(report problem.Reporter) {
 	node, events := m.node, m.events
 	m.system, m.node, m.events = nil, nil, nil
 	if closes {
-		if err := attempt(closer.Close); err != nil {
+		if err := panics.Attempt(closer.Close); err != nil {
 			report(m.locate(problem.Place{}.Errorf("%s failed to close: %v", m.Title(), err)))
 		}
 	}
 	m.items.Clear()
 	node.Close()
 	event.Disconnect(events)
-}
-
-// attempt calls a system's code and turns a panic into an error.
-func attempt(call func()) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("panic%s: %v", panicSite(), value)
-		}
-	}()
-	call()
-	return nil
-}
-
-// panicSite names the line that panicked. It must be called while recovering.
-func panicSite() string {
-	callers := make([]uintptr, 32)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
-	pastPanic := false
-	for frame, more := frames.Next(); more; frame, more = frames.Next() {
-		if pastPanic && !strings.HasPrefix(frame.Function, "runtime.") {
-			return fmt.Sprintf(" at %s:%d", frame.File, frame.Line)
-		}
-		pastPanic = pastPanic || frame.Function == "runtime.gopanic"
-	}
-	return ""
 }

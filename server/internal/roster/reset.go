@@ -2,6 +2,7 @@ package roster
 
 import (
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/panics"
 	"github.com/pergola-sim/pergola/server/system"
 )
 
@@ -26,7 +27,7 @@ func (r *Roster) Reset(now system.Step, pristine *ecs.Delta) {
 			if m.configured != nil {
 				store.Apply(m.configured)
 			}
-			if err := attempt(func() { resetter.Reset(now, store) }); err != nil {
+			if err := panics.Attempt(func() { resetter.Reset(now, store) }); err != nil {
 				r.switchOff(m, "Reset", err)
 			}
 			changes.Skip()

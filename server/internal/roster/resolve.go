@@ -13,10 +13,9 @@ import (
 func (r *Roster) resolve(m *Member) bool {
 	report := func(p problem.Problem) { r.shared.Report(m.locate(p)) }
 	filename := m.Plugin.Filename
-	offered := r.shared.Registry.Systems(filename)
-	if len(offered) == 0 {
-		report(problem.Place{}.Warningf("system %q not loaded: Pergola has no system of that filename", filename).
-			Advise("the world runs without it; docs/systems.md lists the systems that there are"))
+	offered, err := r.shared.Registry.Systems(filename)
+	if err != nil {
+		problem.Reporter(report).All(problem.From(err, problem.Place{}))
 		return false
 	}
 	name := strings.Replace(strings.TrimSpace(m.Plugin.Name), "ignition::gazebo", "gz::sim", 1)

@@ -7,6 +7,7 @@ import (
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/event"
+	"github.com/pergola-sim/pergola/server/internal/panics"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/transport"
@@ -149,7 +150,7 @@ func (r *Roster) start(m *Member, now system.Step, changes *ecs.Tracker) {
 }
 
 func configure(m *Member, setup *system.Setup) (err error) {
-	panicked := attempt(func() {
+	panicked := panics.Attempt(func() {
 		m.system = m.Definition.New()
 		err = m.system.Configure(setup)
 	})
@@ -163,7 +164,7 @@ func (r *Roster) setupFor(m *Member, now system.Step) *system.Setup {
 	m.node = r.bus.NewNodeWithInbox(r.inbox)
 	m.node.OnPanic(func(err error) { r.switchOff(m, "a message callback", err) })
 	m.events = event.Connect(r.hub, func(handler func()) {
-		if err := attempt(handler); err != nil {
+		if err := panics.Attempt(handler); err != nil {
 			r.switchOff(m, "an event handler", err)
 		}
 	})

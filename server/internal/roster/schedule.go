@@ -2,10 +2,10 @@ package roster
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/panics"
 	"github.com/pergola-sim/pergola/server/system"
 )
 
@@ -60,7 +60,7 @@ func (r *Roster) callFrom(index int, step system.Step) (next int) {
 	defer func() {
 		if value := recover(); value != nil {
 			failed := r.schedule[index]
-			r.switchOff(failed.member, failed.phase, fmt.Errorf("panic%s: %v", panicSite(), value))
+			r.switchOff(failed.member, failed.phase, panics.Error(value))
 			next = index + 1
 		}
 	}()

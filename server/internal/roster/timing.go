@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/panics"
 	"github.com/pergola-sim/pergola/server/physics"
 	"github.com/pergola-sim/pergola/server/system"
 )
@@ -48,7 +49,7 @@ func (r *Roster) attachTimers() {
 		if r.timed {
 			record = m.Timing.addStage
 		}
-		if err := attempt(func() { profiler.Profile(record) }); err != nil {
+		if err := panics.Attempt(func() { profiler.Profile(record) }); err != nil {
 			r.switchOff(m, "Profile", err)
 		}
 	}

@@ -4,6 +4,7 @@
 package physics
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/pergola-sim/pergola/server/component"
@@ -11,7 +12,6 @@ import (
 	engines "github.com/pergola-sim/pergola/server/physics"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/system"
-	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
 // DefaultEngine is the name of the engine that runs unless <engine><filename> names another.
@@ -58,7 +58,7 @@ func (b *bridge) Configure(setup *system.Setup) (err error) {
 	if driven.Has(b.entities, b.world) {
 		return problem.Place{}.Warningf("a second Physics is not loaded: the world has one already")
 	}
-	newEngine := chooseEngine(setup.Params, setup.Registry)
+	newEngine := chooseEngine(setup)
 	if b.engine, err = newEngine(engines.Options{NoSleep: setup.Options.NoSleep, Workers: setup.Options.Workers}); err != nil {
 		return err
 	}
@@ -73,17 +73,17 @@ func (b *bridge) Configure(setup *system.Setup) (err error) {
 	return nil
 }
 
-func chooseEngine(params *xmlfile.Reader, registry *system.Registry) engines.Factory {
+func chooseEngine(setup *system.Setup) engines.Factory {
 	// Contacts always name their collisions, so <contacts> has nothing to switch.
-	params.Skip("contacts", "include_entity_names")
-	choice := params.Child("engine")
-	name := choice.String("filename", DefaultEngine)
-	if factory := registry.PhysicsEngine(name); factory != nil {
-		return factory
+	setup.Params.Skip("contacts", "include_entity_names")
+	choice := setup.Params.Child("engine")
+	factory, err := setup.Registry.PhysicsEngine(cmp.Or(setup.Options.PhysicsEngine, choice.String("filename", DefaultEngine)))
+	for _, p := range problem.From(err, choice.Place("filename")) {
+		p.Message += "; the default engine runs in its place"
+		setup.Report(p)
+		factory, _ = setup.Registry.PhysicsEngine(DefaultEngine) // It is built in.
 	}
-	params.Report(choice.Place("filename").Warningf("physics engine %q not loaded: Pergola has none of that name", name).
-		Advise("the default engine, %q, runs in its place", DefaultEngine))
-	return registry.PhysicsEngine(DefaultEngine)
+	return factory
 }
 
 func (b *bridge) Update(step system.Step, _ *ecs.Store) {

@@ -118,7 +118,7 @@ func newRig(t *testing.T, sensors string, adjust ...func(*rig)) *rig {
 			<model name="mover"><link name="link">` + sensors + `</link></model></world></sdf>`,
 		Getenv: func(name string) string { return map[string]string{"HOME": home, "USERPROFILE": home}[name] },
 		Register: func(registry *system.Registry) {
-			registry.AddRenderEngine(r.engine.open, "ogre2")
+			registry.AddRenderEngine(r.engine.open, "g3n", "ogre2")
 			registry.AddSystem(system.Definition{Filename: "driver", Name: "driver", New: func() system.System { return driver{r} }})
 		},
 		Report: func(p problem.Problem) {

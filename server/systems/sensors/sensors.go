@@ -23,8 +23,10 @@ import (
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-// defaultEngine is Gazebo's default. Pergola's renderer answers to that name.
-const defaultEngine = "ogre2"
+const defaultEngine = "g3n"
+
+// builtInNames are those that Pergola's renderer answers to.
+var builtInNames = []string{defaultEngine, "ogre2", "ogre"}
 
 const filename = "gz-sim-sensors-system"
 
@@ -95,14 +97,16 @@ func (s *sensors) chooseEngine(params *xmlfile.Reader) rendering.Factory {
 	if backend := params.String("render_engine_api_backend", "opengl"); backend != "opengl" {
 		s.setup.Report(params.Place("render_engine_api_backend").Warningf("the graphics API %q is not loaded, so OpenGL is used", backend))
 	}
-	name := params.String("render_engine", defaultEngine)
-	if factory := s.setup.Registry.RenderEngine(name); factory != nil {
+	name := cmp.Or(s.setup.Options.RenderEngine, params.String("render_engine", defaultEngine))
+	factory, err := s.setup.Registry.RenderEngine(name)
+	if err == nil {
 		return factory
 	}
-	factory := s.setup.Registry.RenderEngine(defaultEngine)
-	if factory != nil {
-		s.setup.Report(params.Place("render_engine").Warningf("render engine %q not loaded, so the default one is used", name).
-			Advise("write ogre2, ogre or g3n"))
+	// A program with no renderer of its own says so when a camera needs one.
+	if factory, _ = s.setup.Registry.RenderEngine(defaultEngine); factory != nil || !slices.Contains(builtInNames, name) {
+		p := problem.From(err, params.Place("render_engine"))[0]
+		p.Message += "; the default one is used"
+		s.setup.Report(p)
 	}
 	return factory
 }

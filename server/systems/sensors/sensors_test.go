@@ -132,7 +132,7 @@ func TestWithNoEngineTheWorldRunsAndSaysWhy(t *testing.T) {
 		"panic: lost driver":      func(r *rig) { r.engine.onRender = func(rendering.Camera) error { panic("lost driver") } },
 		"this program was built with no render engine": func(r *rig) {
 			register := r.config.Register
-			r.config.Register = func(registry *system.Registry) { register(registry); registry.AddRenderEngine(nil, "ogre2") }
+			r.config.Register = func(registry *system.Registry) { register(registry); registry.AddRenderEngine(nil, "g3n", "ogre2") }
 		},
 	} {
 		t.Run(cause, func(t *testing.T) {

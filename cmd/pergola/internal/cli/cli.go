@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/server/library"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/system"
 )
@@ -29,6 +30,8 @@ var ErrReported = errors.New("failed")
 type Graphics struct {
 	// RegisterRenderer offers the render engine to a server with no window. It may be nil.
 	RegisterRenderer func(*system.Registry)
+	// ListPlugins tells of the GUI plugins. It may be nil.
+	ListPlugins func() library.Listing
 	// OpenWindow returns when the window has closed.
 	OpenWindow func(context.Context, Window) error
 }
@@ -39,6 +42,8 @@ type Window struct {
 	// Remote shows a server in another process, in place of Server's world.
 	Remote    bool
 	GUIConfig string
+	// RenderEngine is empty for the one that the configuration names.
+	RenderEngine string
 	// Drive runs the first world.
 	Drive func(context.Context, *server.Server) error
 }
@@ -96,7 +101,7 @@ func newRootCommand(graphics Graphics) *cobra.Command {
 	options.verbosity.addFlag(root)
 	root.AddCommand(newSimCommand(graphics), newCheckCommand(graphics))
 	root.AddCommand(newTopicCommand(), newServiceCommand(), newModelCommand())
-	root.AddCommand(newResourceCommand())
+	root.AddCommand(newResourceCommand(), newPluginCommand(graphics))
 	root.AddCommand(newFuelCommand(), newIntrospectCommand())
 	return root
 }

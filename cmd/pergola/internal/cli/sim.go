@@ -36,6 +36,7 @@ type simOptions struct {
 	dumpPoses      string
 	publish        []string
 	verbosity      verbosity
+	engines        engineFlags
 }
 
 func newSimCommand(graphics Graphics) *cobra.Command {
@@ -66,6 +67,7 @@ func newSimCommand(graphics Graphics) *cobra.Command {
 	flags.StringVar(&o.guiConfig, "gui-config", "", "lay out the window by `FILE` alone")
 	flags.BoolVar(&o.config.HeadlessRendering, "headless-rendering", false, "render cameras with no window of any kind")
 	flags.StringVar(&o.forceVersion, "force-version", "", "the `VERSION` of Gazebo Sim that a script expects; Pergola acts as 9")
+	o.engines.add(command)
 	o.verbosity.addFlag(command)
 	flags.StringVar(&o.dumpPoses, "dump-poses", "", "at the end, write every link's pose as JSON to `FILE`; - is standard output")
 	flags.StringArrayVar(&o.publish, "publish", nil, "deliver a message before the first step, as `TOPIC=TEXT` in protobuf text form; repeatable")
@@ -100,7 +102,9 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 	config.InitialSimTime = time.Duration(whole)*time.Second + time.Duration(math.Round(fraction*1e9))
 	config.Report = o.verbosity.printer(command.ErrOrStderr())
 	config.Download = !o.offline
+	config.PhysicsEngine, config.RenderEngine = o.engines.physics, o.engines.forCameras()
 	config.Report.All(o.caveats())
+	config.Report.All(o.engines.caveats())
 	config.Report.All(o.guiOnlyCaveats(command, args))
 	if err := checkWritable(o.dumpPoses); err != nil {
 		return err
@@ -112,7 +116,9 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 		return o.drive(ctx, srv, command.OutOrStdout())
 	}
 	if !o.serverOnly {
-		return o.graphics.OpenWindow(command.Context(), Window{Server: config, Remote: o.guiOnly, GUIConfig: o.guiConfig, Drive: drive})
+		return o.graphics.OpenWindow(command.Context(), Window{
+			Server: config, Remote: o.guiOnly, GUIConfig: o.guiConfig, RenderEngine: o.engines.forWindow(), Drive: drive,
+		})
 	}
 
 	config.Register = o.graphics.RegisterRenderer

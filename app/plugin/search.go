@@ -1,0 +1,83 @@
+package plugin
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pergola-sim/pergola/server/library"
+	"github.com/pergola-sim/pergola/server/problem"
+)
+
+// general are the plugins that Gazebo has in its GUI library rather than in the
+// simulator. They are sought last, so a user's library of the same name replaces one.
+var general = []string{
+	"CameraTracking", "GridConfig", "ImageDisplay", "InteractiveViewControl", "KeyPublisher", "MarkerManager", "MinimalScene",
+	"Publisher", "Screenshot", "TapeMeasure", "Teleop", "TopicEcho", "TopicViewer", "WorldControl", "WorldStats",
+}
+
+// SearchLibraries makes the registry look for shared libraries too, where the
+// variables that getenv reads say. The window does so for its own.
+func (r *Registry) SearchLibraries(getenv func(string) string, report problem.Reporter) {
+	r.getenv, r.report = getenv, report
+}
+
+// AddPluginPath adds a folder to those that are searched after the simulator's own plugins.
+func (r *Registry) AddPluginPath(folder string) { r.folders = append(r.folders, folder) }
+
+// Open returns the plugin of a filename, and loads its library if it has one. Where
+// that holds several, name chooses by their Filename or Title. The error is a
+// warning that says why there is none.
+func (r *Registry) Open(filename, name string) (Definition, error) {
+	held, err := r.search().Find(filename)
+	if err != nil {
+		return Definition{}, err
+	}
+	at := slices.IndexFunc(held, func(d Definition) bool { return d.Filename == name || d.Title == name })
+	return held[max(at, 0)], nil
+}
+
+// Found returns a stand-in for each library that [Registry.Open] would find and that
+// no built-in plugin is named like. None is opened, so they have no Load.
+func (r *Registry) Found() []Definition {
+	var found []Definition
+	for _, name := range r.search().Names() {
+		if _, builtIn := r.Find(name); !builtIn {
+			found = append(found, Definition{Filename: name, Title: name})
+		}
+	}
+	return found
+}
+
+// Catalog says where GUI plugins are sought and what is found. It opens the libraries.
+func (r *Registry) Catalog() library.Listing { return r.search().List() }
+
+func (r *Registry) search() library.Search[Registry, []Definition] {
+	builtIns := map[string][]Definition{}
+	for _, definition := range r.definitions {
+		builtIns[library.Name(definition.Filename)] = []Definition{definition}
+	}
+	return library.Search[Registry, []Definition]{Kind: "GUI plugin", Places: r.places, BuiltIns: builtIns, Pick: pick, Report: r.report}
+}
+
+func (r *Registry) places(name string) []string {
+	if r.getenv == nil {
+		return []string{library.BuiltIn}
+	}
+	first, later := library.Listed(r.getenv, "GZ_GUI_PLUGIN_PATH"), slices.Concat(r.folders, library.AtHome(r.getenv, "gui"))
+	if slices.Contains(general, name) {
+		return slices.Concat(first, later, []string{library.BuiltIn})
+	}
+	return slices.Concat(first, []string{library.BuiltIn}, later)
+}
+
+// pick puts first the plugin that the library's name stands for, and has it answer to that name.
+func pick(held *Registry, name string) ([]Definition, bool) {
+	definitions := held.All()
+	if len(definitions) == 0 {
+		return nil, false
+	}
+	at := max(slices.IndexFunc(definitions, named(name)), 0)
+	definitions[0], definitions[at] = definitions[at], definitions[0]
+	definitions[0].Filename, definitions[0].Title = name, cmp.Or(definitions[0].Title, name)
+	return definitions, true
+}

@@ -156,7 +156,7 @@ func (s *Server) connect(loader sdf.Loader) (err error) {
 	}
 	return errors.Join(
 		s.serveControl(topicName, event.Connect(hub, func(handler func()) { handler() })),
-		s.serveWorld(topicName, registry),
+		s.serveWorld(topicName, registry, loader),
 		s.paths.serve(s.commandNode, s.reporter.report),
 		appearance.Serve(s.messageNode, topicName, &s.entities, s.reporter.report),
 	)

@@ -9,7 +9,6 @@ import (
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/parameters"
 	"github.com/pergola-sim/pergola/server/internal/roster"
-	"github.com/pergola-sim/pergola/server/internal/worldtext"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -19,14 +18,14 @@ import (
 )
 
 // serveWorld offers the services that tell about the world and its systems.
-func (s *Server) serveWorld(worldName string, registry *system.Registry) error {
+func (s *Server) serveWorld(worldName string, registry *system.Registry, loader sdf.Loader) error {
 	node, prefix := s.commandNode, "/world/"+worldName
 	return errors.Join(
 		transport.Serve(node, "/gazebo/worlds", func(_ *msgs.Empty, reply func(*msgs.StringMsg_V)) {
 			reply(&msgs.StringMsg_V{Data: []string{worldName}})
 		}),
 		transport.Serve(node, prefix+"/gui/info", func(_ *msgs.Empty, reply func(*msgs.GUI)) { reply(describeGUI(s.world)) }),
-		transport.Serve(node, prefix+"/generate_world_sdf", s.generateWorld),
+		transport.Serve(node, prefix+"/generate_world_sdf", s.generateWorld(loader)),
 		transport.Serve(node, prefix+"/system/info", func(_ *msgs.Empty, reply func(*msgs.EntityPlugin_V)) {
 			offered := &msgs.EntityPlugin_V{}
 			for _, filename := range registry.Libraries() {
@@ -69,16 +68,6 @@ func describeGUI(world *sdf.World) *msgs.GUI {
 		gui.Plugin = append(gui.Plugin, plugin)
 	}
 	return gui
-}
-
-func (s *Server) generateWorld(request *msgs.SdfGeneratorConfig, reply func(*msgs.StringMsg)) {
-	expand := func(model string) bool {
-		if choice := request.GetOverrideEntityGenConfigs()[model].GetExpandIncludeTags(); choice != nil {
-			return choice.GetData()
-		}
-		return request.GetGlobalEntityGenConfig().GetExpandIncludeTags().GetData()
-	}
-	reply(&msgs.StringMsg{Data: worldtext.Write(s.View(), expand)})
 }
 
 // addSystems reports whether every system that was asked for now runs.

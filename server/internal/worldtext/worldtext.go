@@ -1,115 +1,83 @@
 // Package worldtext writes a running world as SDF.
 //
-// It starts from the elements that the entities were made from, so plugins,
-// includes and whatever Pergola does not interpret are kept. It brings up to date
-// which models and lights there are, their names and poses, gravity, the step
-// size and the real-time factor. Links are written as they stood at the start.
+// It starts from the text of the world's file, so comments, layout, plugins, includes
+// and whatever Pergola does not interpret are kept. It takes out what was deleted and
+// adds what was inserted. Then it loads that text, mends whatever comes out different
+// from the running world, and loads it again until nothing does. So a pose that is
+// relative to something that has moved is found and mended like any other.
 package worldtext
 
 import (
-	"encoding/xml"
-	"fmt"
+	"cmp"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
-	"github.com/pergola-sim/pergola/server/internal/actors"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
-	"github.com/pergola-sim/pergola/server/spatial"
-	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-// Write returns the world as an SDF document. expand says which included models to write out in full.
-func Write(view ecs.View, expand func(model string) bool) string {
-	world := component.WorldEntity(view)
-	source := component.Element.Of(view, world)
-	physics := component.Physics.Of(view, world)
-	children := []string{
-		fmt.Sprintf(`<physics name="default" type="ignored"><max_step_size>%v</max_step_size><real_time_factor>%v</real_time_factor></physics>`,
-			physics.StepSize.Seconds(), physics.RealTimeFactor),
-		"<gravity>" + vector(component.Gravity.Of(view, world)) + "</gravity>",
-	}
-	children = append(children, childrenExcept(source, "physics", "gravity", "model", "light", "actor", "include")...)
-	for e := range view.Children(world) {
-		if !component.Joint.Has(view, e) {
-			children = append(children, entity(view, e, expand))
+// maxRounds is far more than it takes: each round mends all that it finds.
+const maxRounds = 12
+
+// Options says how a world is written.
+type Options struct {
+	// Loaded is the description that the world was made from.
+	Loaded *sdf.World
+	// Loader needs a Finder that does not download.
+	Loader sdf.Loader
+	// Path is the file that the text is for. Without one, relative paths are made absolute.
+	Path string
+	// Expand says which included models to write out in full.
+	Expand func(model string) bool
+}
+
+// writer is the state of one Write.
+type writer struct {
+	Options
+	live ecs.View
+	// foreign holds the names of the top-level models whose text came from another
+	// file, which may be of another version.
+	foreign  map[string]bool
+	problems problem.List
+}
+
+// Write returns the world as an SDF document, and warnings of what that lacks. After
+// an error, the text is as far as it got, and would not open.
+func Write(view ecs.View, options Options) (string, problem.List) {
+	w := &writer{Options: options, live: view, foreign: map[string]bool{}}
+	text := w.assemble()
+	for range maxRounds {
+		document, problems := w.Loader.Parse([]byte(text), cmp.Or(w.Path, "(generated world)"))
+		if document == nil {
+			return text, slices.DeleteFunc(problems, func(p problem.Problem) bool { return p.Severity < problem.Error })
 		}
-	}
-	version, ok := source.Parent().Attr("version")
-	if !ok {
-		version = "1.12"
-	}
-	return fmt.Sprintf("<?xml version=\"1.0\"?>\n<sdf version=\"%s\">\n  <world name=\"%s\">\n    %s\n  </world>\n</sdf>\n",
-		Escape(version), Escape(component.Name.Of(view, world)), strings.Join(children, "\n    "))
-}
-
-func entity(view ecs.View, e ecs.Entity, expand func(string) bool) string {
-	name := component.Name.Of(view, e)
-	place := pose(actors.Origin(view, e))
-	source := component.Element.Of(view, e)
-	if light, ok := component.Light.Get(view, e); ok {
-		return element("light", fmt.Sprintf(`name="%s" type="%s"`, Escape(name), light.Type), place, lightSettings(light))
-	}
-	include := component.Include.Of(view, e)
-	if include != nil && !expand(name) {
-		return element("include", "", "<name>"+Escape(name)+"</name>"+place, childrenExcept(include, "name", "pose", "placement_frame")...)
-	}
-	if source == nil {
-		return "<!-- A model that a system made from components is left out. -->"
-	}
-	attributes := fmt.Sprintf(`name="%s"`, Escape(name))
-	for _, attribute := range source.AttrNames() {
-		if value, _ := source.Attr(attribute); attribute != "name" && attribute != "placement_frame" {
-			attributes += fmt.Sprintf(` %s="%s"`, attribute, Escape(value))
+		if w.Path != "" && slices.ContainsFunc(document.Files[1:], func(file string) bool { return sameFile(file, w.Path) }) {
+			return text, problem.List{problem.Place{File: w.Path}.Errorf("the world includes this file, so it cannot be saved over it").
+				Advise("choose another name")}
 		}
-	}
-	children := childrenExcept(source, "pose", "static")
-	for _, plugin := range include.Children("plugin") {
-		children = append(children, plugin.String())
-	}
-	if component.Static.Has(view, e) {
-		place += "<static>true</static>"
-	}
-	return element(source.Name(), attributes, place, children...)
-}
-
-func element(name, attributes, first string, rest ...string) string {
-	return fmt.Sprintf("<%s>\n      %s\n    </%s>", strings.TrimSpace(name+" "+attributes), strings.Join(append([]string{first}, rest...), "\n      "), name)
-}
-
-func childrenExcept(parent *xmlfile.Element, names ...string) (texts []string) {
-	for _, child := range parent.Children("") {
-		if !slices.Contains(names, child.Name()) {
-			texts = append(texts, child.String())
+		r := newRound(w, document)
+		if r.compareWorld(); !r.finish() {
+			return text, append(w.problems, r.warnings...)
 		}
+		text = r.revision.Document(document.Root)
 	}
-	return texts
+	return text, append(w.problems, problem.Place{File: w.Path}.Warningf("some edits may be missing: the saved world does not come out as the running one"))
 }
 
-func lightSettings(l sdf.Light) string {
-	a, s := l.Attenuation, l.Spot
-	return fmt.Sprintf("<light_on>%v</light_on><visualize>%v</visualize><cast_shadows>%v</cast_shadows><intensity>%v</intensity>"+
-		"<diffuse>%s</diffuse><specular>%s</specular><direction>%s</direction>"+
-		"<attenuation><range>%v</range><constant>%v</constant><linear>%v</linear><quadratic>%v</quadratic></attenuation>"+
-		"<spot><inner_angle>%v</inner_angle><outer_angle>%v</outer_angle><falloff>%v</falloff></spot>",
-		l.On, l.Visualize, l.CastShadows, l.Intensity, color(l.Diffuse), color(l.Specular), vector(l.Direction),
-		a.Range, a.Constant, a.Linear, a.Quadratic, s.InnerAngle, s.OuterAngle, s.Falloff)
+// File returns the file that a world was read from, or "" if it has none.
+func File(view ecs.View) string {
+	file := component.Element.Of(view, component.WorldEntity(view)).Place().File
+	if !isFile(file) {
+		return ""
+	}
+	return absolute(file)
 }
 
-func pose(p spatial.Pose) string {
-	roll, pitch, yaw := p.Rotation.RPY()
-	return "<pose>" + vector(p.Position) + " " + vector(spatial.V(roll, pitch, yaw)) + "</pose>"
-}
-
-// vector adds zero, which turns a negative zero into a plain one.
-func vector(v spatial.Vec3) string { return fmt.Sprint(v.X+0, v.Y+0, v.Z+0) }
-
-func color(c sdf.Color) string { return fmt.Sprint(c.R, c.G, c.B, c.A) }
-
-// Escape makes text safe inside an element or an attribute.
-func Escape(text string) string {
-	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(text)) // a Builder never fails
-	return escaped.String()
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
 }

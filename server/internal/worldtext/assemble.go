@@ -1,0 +1,165 @@
+package worldtext
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/actors"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/xmlfile"
+)
+
+// identity tells a top-level entity from its copies, and from a later one of its name.
+type identity struct {
+	name    string
+	element *xmlfile.Element
+}
+
+// assembly finds which children of the file's <world> still stand for something.
+type assembly struct {
+	*writer
+	source   *xmlfile.Element
+	revision xmlfile.Revision
+	// unwritten holds the entities that the text lacks so far.
+	unwritten map[identity]ecs.Entity
+	kept      map[*xmlfile.Element]bool
+	// gone holds the names of the file that the text has lost.
+	gone map[string]bool
+}
+
+// assemble returns the world's file with the models, lights, actors and joints that there now are.
+func (w *writer) assemble() string {
+	world := component.WorldEntity(w.live)
+	a := &assembly{
+		writer: w, source: component.Element.Of(w.live, world),
+		unwritten: map[identity]ecs.Entity{}, kept: map[*xmlfile.Element]bool{}, gone: map[string]bool{},
+	}
+	for e := range w.live.Children(world) {
+		a.unwritten[a.identityOf(e)] = e
+	}
+	w.rebase(&a.revision, a.source, w.Path)
+	a.matchLoaded()
+	for _, child := range a.source.Children("") {
+		if slices.Contains([]string{"model", "light", "actor", "joint", "include"}, child.Name()) && !a.kept[child] && !isMerge(child) {
+			a.revision.Replace(child, "")
+		}
+	}
+	a.cutReferences()
+	for e := range w.live.Children(world) {
+		if _, missing := a.unwritten[a.identityOf(e)]; missing && !component.Joint.Has(w.live, e) {
+			a.revision.Append(a.source, a.newText(e))
+		}
+	}
+	return a.revision.Document(a.source)
+}
+
+func (a *assembly) identityOf(e ecs.Entity) identity {
+	return identity{component.Name.Of(a.live, e), component.Element.Of(a.live, e)}
+}
+
+func (a *assembly) matchLoaded() {
+	for _, model := range a.Loaded.Models {
+		a.match(identity{model.Name, model.Element}, cmp.Or(model.Include, model.Element))
+	}
+	for _, actor := range a.Loaded.Actors {
+		a.match(identity{actor.Name, actor.Element}, cmp.Or(actor.Include, actor.Element))
+	}
+	for _, joint := range a.Loaded.Joints {
+		a.match(identity{joint.Name, joint.Element}, joint.Element)
+	}
+	for _, light := range a.Loaded.Lights {
+		id, origin := identity{light.Name, light.Element}, light.Element
+		if include := a.includeOfLight(id); include != nil {
+			// An include has no way to change a light, so one that has changed is written in its place.
+			if e := a.unwritten[id]; !slices.Equal(lightSettings(component.Light.Of(a.live, e)), lightSettings(*light)) ||
+				component.LocalPose(a.live, e) != light.Pose || a.gone[head(include.Child("pose"), "relative_to")] {
+				continue
+			}
+			origin = include
+		}
+		a.match(id, origin)
+	}
+}
+
+func (a *assembly) includeOfLight(id identity) *xmlfile.Element {
+	if id.element.Parent() == a.source {
+		return nil
+	}
+	for _, include := range a.source.Children("include") {
+		if !a.kept[include] && cmp.Or(include.Child("name").Text(), attr(id.element, "name")) == id.name && a.brings(include, id.element) {
+			return include
+		}
+	}
+	return nil
+}
+
+// match keeps the element that something was loaded from, if that is still in the world.
+func (a *assembly) match(id identity, origin *xmlfile.Element) {
+	_, present := a.unwritten[id]
+	switch {
+	case origin.Parent() == a.source:
+		a.kept[origin], a.gone[id.name] = present, !present
+	case !slices.ContainsFunc(a.source.Children("include"), isMerge):
+		return // It was opened alone, and stands in a built-in world.
+	case !present:
+		a.problems.Add(problem.Place{File: a.Path}.Warningf("the deletion of %q is not saved: a merged <include> brings it in", id.name))
+	}
+	delete(a.unwritten, id)
+}
+
+// head returns the top-level name in an attribute that names a frame.
+func head(element *xmlfile.Element, attribute string) string {
+	name, _, _ := strings.Cut(strings.TrimSpace(attr(element, attribute)), "::")
+	return name
+}
+
+// cutReferences takes out the frames that depend on what has gone. A pose that does so
+// is left at the origin, for a later round to mend.
+func (a *assembly) cutReferences() {
+	for more := true; more; {
+		more = false
+		for _, frame := range a.source.Children("frame") {
+			name := attr(frame, "name")
+			if !a.gone[name] && (a.gone[head(frame, "attached_to")] || a.gone[head(frame.Child("pose"), "relative_to")]) {
+				a.gone[name], more = true, true
+				a.revision.Replace(frame, "")
+			}
+		}
+	}
+	for _, child := range a.source.Children("") {
+		if pose := child.Child("pose"); a.gone[head(pose, "relative_to")] {
+			a.revision.Replace(pose, poseText(spatial.Identity()))
+		}
+	}
+}
+
+// newText writes a top-level entity that was not in the file.
+func (a *assembly) newText(e ecs.Entity) string {
+	id, pose := a.identityOf(e), actors.Origin(a.live, e)
+	if light, ok := component.Light.Get(a.live, e); ok {
+		return lightText(id.name, pose, light)
+	}
+	var revision xmlfile.Revision
+	include, file := component.Include.Of(a.live, e), id.element.Place().File
+	switch {
+	case include != nil:
+		a.rebase(&revision, include, a.Path)
+		put(&revision, include, leaf("name", id.name))
+		put(&revision, include, poseText(pose))
+		return revision.String(include)
+	case id.element == nil:
+		a.problems.Add(problem.Place{File: a.Path}.Warningf("%q is not saved: a system made it, with no SDF", id.name))
+		return "<!-- A model that a system made from components is left out. -->"
+	case id.element.Parent().Name() == "sdf" && isFile(file):
+		return branch("include", leaf("uri", absolute(file)), leaf("name", id.name), poseText(pose))
+	}
+	a.foreign[id.name] = id.element.Parent() != a.source
+	a.rebase(&revision, id.element, a.Path)
+	revision.SetAttr(id.element, "name", id.name)
+	put(&revision, id.element, poseText(pose))
+	return revision.String(id.element)
+}

@@ -1,0 +1,151 @@
+package worldtext
+
+import (
+	"math"
+	"slices"
+
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/actors"
+	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/xmlfile"
+)
+
+// pair is one thing as it runs, and as the text has it.
+type pair struct{ live, read ecs.Entity }
+
+// children returns the children that the two have in common.
+func (r *round) children(p pair) (pairs []pair) {
+	type key struct{ name, tag string }
+	keyOf := func(view ecs.View, e ecs.Entity) key {
+		if component.Light.Has(view, e) { // one that came in a message has no element
+			return key{component.Name.Of(view, e), "light"}
+		}
+		return key{component.Name.Of(view, e), component.Element.Of(view, e).Name()}
+	}
+	read := map[key]ecs.Entity{}
+	for e := range r.read.Children(p.read) {
+		read[keyOf(r.read.View(), e)] = e
+	}
+	for e := range r.live.Children(p.live) {
+		if twin, ok := read[keyOf(r.live, e)]; ok {
+			pairs = append(pairs, pair{e, twin})
+		}
+	}
+	return pairs
+}
+
+func (r *round) compareWorld() {
+	world := pair{component.WorldEntity(r.live), component.WorldEntity(&r.read)}
+	r.compareSettings(world)
+	for _, p := range r.children(world) {
+		name := component.Name.Of(r.live, p.live)
+		switch {
+		case r.Expand != nil && r.Expand(name) && r.isInText(component.Include.Of(&r.read, p.read)):
+			r.expand(p.read)
+		case component.Model.Has(r.live, p.live):
+			r.comparePose(p)
+			r.compareModel(p, r.foreign[name] || r.isMarked(p.live))
+		case component.Actor.Has(r.live, p.live):
+			r.comparePose(p)
+		default:
+			r.comparePart(p)
+		}
+	}
+}
+
+// isMarked reports whether the user has changed anything within an entity.
+func (r *round) isMarked(e ecs.Entity) bool {
+	for child := range r.live.Children(e) {
+		if r.isMarked(child) {
+			return true
+		}
+	}
+	return component.Edited.Has(r.live, e) || component.Posed.Has(r.live, e)
+}
+
+func (r *round) isPosed(e ecs.Entity) bool {
+	return component.Posed.Has(r.live, component.TopLevel(r.live, e))
+}
+
+func (r *round) compareSettings(world pair) {
+	element := r.document.World.Element
+	profiles := element.Children("physics")
+	var profile *xmlfile.Element
+	if len(profiles) > 0 {
+		isDefault := func(p *xmlfile.Element) bool { return xmlfile.NewReader(p).BoolAttr("default", false) }
+		profile = profiles[max(0, slices.IndexFunc(profiles, isDefault))]
+	}
+	var settings []string
+	live, read := component.Physics.Of(r.live, world.live), r.document.World.Physics
+	if live.StepSize != read.StepSize {
+		settings = append(settings, numbers("max_step_size", live.StepSize.Seconds()))
+	}
+	if !near(live.RealTimeFactor, read.RealTimeFactor) {
+		settings = append(settings, numbers("real_time_factor", live.RealTimeFactor))
+	}
+	if gravity := component.Gravity.Of(r.live, world.live); !nearVector(gravity, r.document.World.Gravity) {
+		if version := attr(r.document.Root, "version"); element.Child("gravity") == nil && slices.Contains([]string{"1.3", "1.4", "1.5"}, version) {
+			settings = append(settings, vector("gravity", gravity))
+		} else {
+			put(&r.revision, element, vector("gravity", gravity))
+		}
+	}
+	if profile == nil && settings != nil {
+		r.revision.Append(element, branch(`physics name="default" type="ignored"`, settings...))
+		return
+	}
+	for _, setting := range settings {
+		put(&r.revision, profile, setting)
+	}
+}
+
+func (r *round) compareModel(model pair, thoroughly bool) {
+	static := component.Static.Has(r.live, model.live)
+	if static != component.Static.Has(&r.read, model.read) {
+		if r.set(model.read, flag("static", static)); !r.revision.IsEmpty() {
+			return // The models within may follow by themselves, and the next round will see.
+		}
+	}
+	for _, p := range r.children(model) {
+		if component.Model.Has(r.live, p.live) {
+			// A model that was written flat has no element of its own.
+			if r.isPosed(p.live) && component.Element.Of(&r.read, p.read) != component.Element.Of(&r.read, model.read) {
+				r.comparePose(p)
+			}
+			r.compareModel(p, thoroughly)
+		} else if thoroughly {
+			r.comparePart(p)
+		}
+	}
+}
+
+// comparePose also takes away a placement frame, which would give the pose another meaning.
+func (r *round) comparePose(p pair) {
+	pose := actors.Origin(r.live, p.live)
+	if nearPose(pose, component.LocalPose(&r.read, p.read)) {
+		return
+	}
+	element, include := component.Element.Of(&r.read, p.read), component.Include.Of(&r.read, p.read)
+	placed := attr(element, "placement_frame") != ""
+	switch {
+	case r.isInText(include) && placed && include.Child("placement_frame").Text() != "__model__":
+		put(&r.revision, include, leaf("placement_frame", "__model__"))
+	case r.isInText(include) && !placed:
+		drop(&r.revision, include, "placement_frame")
+	case r.isInText(element) && placed:
+		r.revision.RemoveAttr(element, "placement_frame")
+	}
+	r.set(p.read, poseText(pose))
+}
+
+// near allows for rounding, and takes equal infinities for equal.
+func near(a, b float64) bool {
+	return a == b || math.Abs(a-b) <= 1e-11*max(1, min(math.Abs(a), math.Abs(b)))
+}
+
+func nearVector(a, b spatial.Vec3) bool { return near(a.X, b.X) && near(a.Y, b.Y) && near(a.Z, b.Z) }
+
+func nearPose(a, b spatial.Pose) bool {
+	return nearVector(a.Position, b.Position) && a.Rotation.Inverse().Mul(b.Rotation).Angle() < 1e-10
+}

@@ -1,0 +1,58 @@
+package server
+
+import (
+	"strings"
+
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/internal/worldtext"
+	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/sdf"
+)
+
+// generateWorld returns the handler of generate_world_sdf. The header key "path" names
+// the file that the text is for; the reply's header has each "warning" and "error".
+// With the key "locate" the reply is just the world's own file, if it has one.
+func (s *Server) generateWorld(loader sdf.Loader) func(*msgs.SdfGeneratorConfig, func(*msgs.StringMsg)) {
+	loader.Finder = loader.Finder.Offline(func() {})
+	return func(request *msgs.SdfGeneratorConfig, reply func(*msgs.StringMsg)) {
+		if _, asked := request.GetHeader().Lookup("locate"); asked {
+			reply(&msgs.StringMsg{Data: worldtext.File(s.View())})
+			return
+		}
+		options := worldtext.Options{Loaded: s.world, Loader: loader, Expand: func(model string) bool {
+			if choice := request.GetOverrideEntityGenConfigs()[model].GetExpandIncludeTags(); choice != nil {
+				return choice.GetData()
+			}
+			return request.GetGlobalEntityGenConfig().GetExpandIncludeTags().GetData()
+		}}
+		if options.Path, _ = request.GetHeader().Lookup("path"); options.Path == "" {
+			reply(writeWorld(s.View(), options))
+			return
+		}
+		go func(snapshot *ecs.Delta) { // The world need not wait for a save.
+			var entities ecs.Store
+			entities.Apply(snapshot)
+			reply(writeWorld(entities.View(), options))
+		}(s.View().Snapshot())
+	}
+}
+
+func writeWorld(view ecs.View, options worldtext.Options) (reply *msgs.StringMsg) {
+	reply = &msgs.StringMsg{Header: &msgs.Header{}}
+	defer func() { // This may run where the server cannot catch a panic, and the edits must outlive it.
+		if value := recover(); value != nil {
+			reply.Header.Add("error", problem.Place{}.Errorf("writing the world failed: %v", value).Message)
+		}
+	}()
+	text, problems := worldtext.Write(view, options)
+	reply.Data = text
+	for _, p := range problems {
+		key := "warning"
+		if p.Severity == problem.Error {
+			key = "error"
+		}
+		reply.Header.Add(key, strings.TrimPrefix(p.Entity+": ", ": ")+p.Message)
+	}
+	return reply
+}

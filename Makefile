@@ -20,7 +20,7 @@ export CGO_ENABLED := 1
 # A plugin fits the program only if both are built without the paths of their sources.
 export GOFLAGS := $(GOFLAGS) -trimpath
 
-.PHONY: build run test interop lint install uninstall clean help
+.PHONY: build run test interop bench lint install uninstall clean help
 
 build: ## Build build/pergola, first installing any system packages that it needs
 	@packaging/setup.sh build
@@ -38,6 +38,11 @@ interop: ## Try Pergola against real Gazebo and the reverse, on Linux; see docs/
 	@packaging/setup.sh interop
 	prefix=$$(.ci/gazebo) && GAZEBO_PREFIX=$$prefix \
 		go test -tags $(TAGS),interop -count=1 -parallel 3 -timeout 15m -run Gazebo ./cmd/pergola/internal/interoptest
+
+bench: build ## Measure Pergola beside Gazebo, where that is installed, on Linux; see docs/performance.md
+	@packaging/setup.sh test
+	go build -tags $(TAGS) -o $(BINARY)-bench ./cmd/pergola-bench
+	$(BINARY)-bench -pergola $(BINARY) $(BENCH)
 
 lint: ## Run gofmt, go vet and golangci-lint
 	@packaging/setup.sh build

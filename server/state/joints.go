@@ -25,6 +25,9 @@ func jointNumber(name sdf.JointType) int {
 	return max(0, slices.IndexFunc(jointTypes, func(t jointType) bool { return t.name == name }))
 }
 
+// Freedom returns how many values a state holds for a joint of a type.
+func Freedom(name sdf.JointType) int { return jointTypes[jointNumber(name)].freedom }
+
 func jointCodecs() []codec {
 	type spec = component.JointSpec
 	return []codec{
@@ -73,7 +76,7 @@ func jointAxis(name string, index int) codec {
 		func(j *component.JointSpec, m *msgs.Axis) { j.Axes[index] = m.SDF() })
 	encode := c.encode
 	c.encode = func(view ecs.View, e ecs.Entity) []byte {
-		if kind := component.Joint.Of(view, e).Type; kind == sdf.Ball || index >= jointTypes[jointNumber(kind)].freedom {
+		if kind := component.Joint.Of(view, e).Type; kind == sdf.Ball || index >= Freedom(kind) {
 			return nil
 		}
 		return encode(view, e)
@@ -91,7 +94,7 @@ func jointValues(name string, values func(*component.JointMotion) []float64) cod
 		if !ok {
 			return nil
 		}
-		freedom := jointTypes[jointNumber(component.Joint.Of(view, e).Type)].freedom
+		freedom := Freedom(component.Joint.Of(view, e).Type)
 		return marshal(&msgs.Double_V{Data: values(&motion)[:freedom]})
 	}
 	return c

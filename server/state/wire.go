@@ -121,14 +121,18 @@ func (d Decoder) Apply(state *msgs.SerializedStateMap) error {
 	}
 	var failures []error
 	ids := slices.Sorted(maps.Keys(state.GetEntities()))
+	holders := map[int64][]uint64{}
 	for _, id := range ids {
 		if err := d.place(ecs.Entity(id), state.GetEntities()[id]); err != nil {
 			failures = append(failures, err)
 		}
+		for kind := range state.GetEntities()[id].GetComponents() {
+			holders[kind] = append(holders[kind], id)
+		}
 	}
 	// Kind by kind, so that every name is known before a joint looks for its links.
 	for _, c := range codecs {
-		for _, id := range ids {
+		for _, id := range holders[int64(c.id)] {
 			e, encoded := ecs.Entity(id), state.GetEntities()[id].GetComponents()[int64(c.id)]
 			if encoded == nil || !d.Store.Exists(e) {
 				continue

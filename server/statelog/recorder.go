@@ -1,0 +1,190 @@
+package statelog
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/state"
+	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/transport"
+)
+
+// heartbeat is how often a world at rest gets an empty state, so that the log lasts as long as the run.
+const heartbeat = 250 * time.Millisecond
+
+// Options say what to record, and where.
+type Options struct {
+	// Path is the log's folder. If it is taken, a number is added. The default is
+	// a folder named after the date and time, in ~/.gz/sim/log.
+	Path string
+	// Overwrite deletes a log that is at Path, and nothing that is not part of one.
+	Overwrite bool
+	// Period is the simulated time between states. Zero is every step.
+	Period time.Duration
+	// Topics are recorded too. One that holds any of *?[](). is a regular expression.
+	Topics []string
+	// Resources copies the meshes and textures into the log.
+	Resources bool
+	// Compress turns the folder into a zip file at the end, at CompressPath or else beside it.
+	Compress     bool
+	CompressPath string
+}
+
+// Validate returns what is wrong with the options, if anything.
+func (o Options) Validate() error {
+	if o.Period < 0 {
+		return fmt.Errorf("the period of recording is %v; give zero or more", o.Period)
+	}
+	_, err := readPatterns(o.Topics)
+	return err
+}
+
+// Recorder writes a log, on a goroutine of its own. Its methods belong to the step loop.
+type Recorder struct {
+	options Options
+	folder  string
+	report  problem.Reporter
+	changes *ecs.Tracker
+	tap     *tap
+
+	queue         *queue
+	closing, done chan struct{}
+	failed        atomic.Bool
+
+	// A log's time never goes back: offset is what resets have taken from the world's.
+	start, now, offset, lastState time.Duration
+}
+
+// Record starts a log with the world as it now is. Of the setup it uses Entities,
+// Node, Loader, Report, WorldName and SimTime.
+func Record(options Options, setup *system.Setup, getenv func(string) string) (*Recorder, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	folder, err := makeFolder(options, getenv, setup.Report)
+	if err != nil {
+		return nil, problem.Place{File: options.Path}.Errorf("cannot record: %v", err).Advise("give another folder with --record-path")
+	}
+	files := newCollector(setup.Loader, folder, options.Resources, setup.Report)
+	w, err := createWriter(filepath.Join(folder, FileName), "/world/"+setup.WorldName+"/changed_state", newEncoder(files))
+	if err != nil {
+		_ = removeLog(folder) // It holds nothing, and the first error is the one to tell.
+		return nil, problem.Place{File: folder}.Errorf("cannot record: %v", err).Advise("make room, or give another folder with --record-path")
+	}
+	view := setup.Entities.View()
+	r := &Recorder{
+		options: options, folder: folder, report: setup.Report, start: setup.SimTime, now: setup.SimTime,
+		changes: view.Track(slices.DeleteFunc(state.Kinds(), func(kind ecs.Kind) bool { return kind == ecs.Kind(component.Velocity) })...),
+		queue:   newQueue(), closing: make(chan struct{}), done: make(chan struct{}),
+	}
+	go r.write(w)
+	name, _ := transport.RepairName(filepath.Base(folder))
+	world := component.Element.Of(view, component.WorldEntity(view))
+	r.putMessage("/"+cmp.Or(name, "log")+"/sdf", &msgs.StringMsg{Data: world.String()})
+	r.putState(false)
+	r.tap = newTap(options.Topics, setup.Node.Bus(), view, r.putMessage, r.warn)
+	return r, nil
+}
+
+// Folder returns the absolute path of the log.
+func (r *Recorder) Folder() string { return r.folder }
+
+// Length returns how much simulated time has been recorded.
+func (r *Recorder) Length() time.Duration { return r.now - r.start }
+
+// Failed reports whether writing has stopped. The reason has been reported, and the recorder should be closed.
+func (r *Recorder) Failed() bool { return r.failed.Load() }
+
+// BeforeStep is called before the systems are, to hear the topics that they have added.
+func (r *Recorder) BeforeStep() { r.tap.update() }
+
+// AfterStep records what a step, paused or not, has changed and published.
+func (r *Recorder) AfterStep(step system.Step) {
+	r.offset = max(r.offset, r.now-(step.SimTime-step.Dt))
+	r.now = step.SimTime + r.offset
+	r.tap.drain()
+	if since := r.now - r.lastState; since >= r.options.Period && (since >= heartbeat || r.changes.Changed()) {
+		r.putState(false)
+	}
+}
+
+func (r *Recorder) putState(final bool) {
+	delta := r.changes.Take()
+	weight := 1 + len(delta.Created)
+	for range component.Pose.Changed(delta) {
+		weight++
+	}
+	r.lastState = r.now
+	r.queue.put(entry{at: r.now, delta: delta, final: final}, weight)
+}
+
+func (r *Recorder) putMessage(topic string, message proto.Message) {
+	r.queue.put(entry{at: r.now, topic: topic, message: message}, 1+proto.Size(message)/bytesPerWeight)
+}
+
+func (r *Recorder) warn(p problem.Problem) {
+	p.Place.File = r.folder
+	r.report(p)
+}
+
+// write is the recorder's goroutine.
+func (r *Recorder) write(w *writer) {
+	defer close(r.done)
+	defer w.close()
+	ticker := time.NewTicker(batchSpan)
+	defer ticker.Stop()
+	var batch []entry
+	var err error
+	saved := r.start
+	for open := true; open && err == nil; {
+		select {
+		case <-ticker.C:
+		case <-r.queue.full:
+		case <-r.closing:
+			open = false
+		}
+		if batch = r.queue.take(batch); len(batch) > 0 {
+			if err = w.write(batch); err == nil {
+				saved = w.last.time
+			}
+		}
+	}
+	if err == nil {
+		err = w.finish()
+	}
+	if err != nil {
+		r.queue.abandon()
+		r.failed.Store(true)
+		r.report(problem.Place{File: r.folder}.Errorf("recording has stopped, as the log cannot be written: %v", err).
+			Advise("it plays up to %s, and the simulation goes on; check that the disk has room", seconds(saved)))
+	}
+}
+
+// Close completes the log, and returns where it is: the zip file, or else the folder.
+func (r *Recorder) Close() string {
+	r.tap.close()
+	r.putState(true)
+	r.changes.Close()
+	close(r.closing)
+	<-r.done
+	if !r.options.Compress || r.Failed() {
+		return r.folder
+	}
+	archive, err := compress(r.folder, r.options)
+	if err != nil {
+		r.warn(problem.Place{}.Errorf("the log cannot be compressed: %v", err).Advise("it stays a folder, and plays as it is"))
+	}
+	return cmp.Or(archive, r.folder)
+}
+
+func seconds(d time.Duration) string { return string(appendRounded(nil, d.Seconds())) + " s" }

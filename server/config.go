@@ -6,6 +6,7 @@ import (
 	"github.com/pergola-sim/pergola/server/fuel"
 	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/statelog"
 	"github.com/pergola-sim/pergola/server/system"
 )
 
@@ -17,6 +18,10 @@ type Config struct {
 	File string
 	// SDF is the text of a world or a model, in place of File.
 	SDF string
+	// Playback is a log's folder or zip file, which is played in place of a world.
+	Playback string
+	// Record, if set, records the run. Its options beat those of a LogRecord system.
+	Record *statelog.Options
 	// Plugins are loaded after the world's own systems and before those of server.config.
 	Plugins []PluginInfo
 	// Meshes holds the meshes that "name://" stands for. Servers that share a manager

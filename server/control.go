@@ -52,18 +52,28 @@ func (s *Server) serveControl(worldName string, events *system.Events) error {
 	name := "/world/" + worldName + "/control"
 	return errors.Join(
 		transport.Serve(s.commandNode, name, func(request *msgs.WorldControl, reply func(*msgs.Boolean)) {
-			reply(&msgs.Boolean{Data: s.controlWorld(request)})
+			s.controlWorld(request)
+			reply(&msgs.Boolean{Data: true})
 		}),
 		transport.Serve(s.commandNode, name+"/blocking", func(request *msgs.WorldControl, reply func(*msgs.Boolean)) {
-			if accepted := s.controlWorld(request); accepted && (s.control.paused || s.control.pauseAt > 0) {
+			if s.controlWorld(request); s.control.paused || s.control.pauseAt > 0 {
 				s.control.waiting = append(s.control.waiting, reply)
 			} else {
-				reply(&msgs.Boolean{Data: accepted})
+				reply(&msgs.Boolean{Data: true})
 			}
 		}),
 		transport.Serve(s.commandNode, name+"/state", func(request *msgs.WorldControlState, reply func(*msgs.Boolean)) {
-			reply(&msgs.Boolean{Data: s.applyState(request.GetState()) && s.controlWorld(request.GetWorldControl())})
+			accepted := s.applyState(request.GetState())
+			if accepted {
+				s.controlWorld(request.GetWorldControl())
+			}
+			reply(&msgs.Boolean{Data: accepted})
 		}),
+		transport.Serve(s.commandNode, name+"/reset_model", func(request *msgs.Entity, reply func(*msgs.Boolean)) {
+			reply(s.answer(name+"/reset_model", s.resetModel(request)))
+		}),
+		s.serveRecording(worldName, events),
+		s.servePlayback(worldName),
 		transport.Serve(s.commandNode, "/server_control", func(request *msgs.ServerControl, reply func(*msgs.Boolean)) {
 			if request.GetStop() {
 				s.control.stopped = true
@@ -97,20 +107,31 @@ func (s *Server) applyState(edits *msgs.SerializedState) bool {
 	return err == nil
 }
 
-// controlWorld follows Gazebo: every request sets pause, and steps count only when paused.
-func (s *Server) controlWorld(request *msgs.WorldControl) bool {
-	reset := request.GetReset_()
-	if !reset.GetAll() && (reset.GetTimeOnly() || reset.GetModelOnly()) {
-		s.reporter.report(problem.Place{}.Warningf("a reset of only the time or only the models is refused").
-			Advise("ask for reset {all: true}"))
-		return false
+// answer reports a refusal, and puts its reason in the reply's header under "error".
+func (s *Server) answer(service string, err error) *msgs.Boolean {
+	if err == nil {
+		return &msgs.Boolean{Data: true}
 	}
+	refusal := problem.From(err, problem.Place{File: service})[0]
+	s.reporter.report(refusal)
+	header := &msgs.Header{}
+	header.Add("error", refusal.Message)
+	return &msgs.Boolean{Header: header}
+}
+
+func (s *Server) controlWorld(request *msgs.WorldControl) {
 	if request.GetSeed() != 0 {
 		s.reporter.report(problem.Place{}.Warningf("the seed of a control request is ignored").Advise("start with --seed"))
 	}
-	if reset.GetAll() {
-		s.Reset()
+	s.resetAsAsked(request.GetReset_())
+	if !request.GetPause() {
+		s.replayIfEnded()
 	}
+	s.pace(request)
+}
+
+// pace follows Gazebo: every request sets pause, and steps count only when paused.
+func (s *Server) pace(request *msgs.WorldControl) {
 	s.control.paused = request.GetPause()
 	switch {
 	case s.control.paused && request.GetMultiStep() > 0:
@@ -124,5 +145,4 @@ func (s *Server) controlWorld(request *msgs.WorldControl) bool {
 		s.control.paused, s.control.pauseAt = false, until
 	}
 	s.telemetry.hurry()
-	return true
 }

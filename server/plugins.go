@@ -26,7 +26,7 @@ func (s *Server) startSystems() {
 	var rejected problem.List
 	if s.world.Policies.IncludeServerConfigPlugins || len(requests) == 0 {
 		rejected = s.reporter.during(func() {
-			source, file, problems := serverconfig.Open(s.config.Getenv)
+			source, file, problems := serverconfig.Open(s.config.Getenv, s.playback != nil)
 			problem.Reporter(s.reporter.report).All(problems)
 			s.configSource, s.configFile = source, file.Path
 			s.systems.Add(s.now, s.configRequests(file)...)

@@ -49,7 +49,9 @@ func (s *Server) Run(ctx context.Context, iterations uint64) error {
 			break
 		}
 		if loop.advance() {
-			taken++
+			if taken++; iterations > 0 && s.logHasEnded() {
+				break // The rest of the steps would never come.
+			}
 		}
 	}
 	return nil

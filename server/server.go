@@ -36,13 +36,15 @@ type Server struct {
 	config   Config
 	reporter *reporter
 	paths    resourcePaths
+	loader   sdf.Loader
 	world    *sdf.World
 	// stopDownloads fails those under way and all later ones.
 	stopDownloads context.CancelFunc
 
 	entities    ecs.Store
 	worldEntity ecs.Entity
-	pristine    *ecs.Delta   // the entities before any system touched them
+	pristine    *ecs.Delta // the entities before any system touched them
+	origins     origins
 	newEntities *ecs.Tracker // finds the plugins and sensors that come and go
 
 	bus          *transport.Bus
@@ -61,6 +63,8 @@ type Server struct {
 	now       system.Step // the last step taken
 	control   control
 	telemetry *telemetry
+	recording recording
+	playback  *playback // nil unless a log is being played
 	profile   profile
 
 	introspection *introspect.Manager
@@ -87,10 +91,10 @@ func Load(ctx context.Context, config Config) (*Server, error) {
 	}
 	s.paths.environment = config.Getenv
 	s.bus.OnProblem(s.reporter.report)
-	loader := sdf.Loader{Finder: s.newFinder(), Meshes: cmp.Or(config.Meshes, &mesh.Manager{})}
+	s.loader = sdf.Loader{Finder: s.newFinder(), Meshes: cmp.Or(config.Meshes, &mesh.Manager{})}
 	defer context.AfterFunc(ctx, s.stopDownloads)()
-	var err error
-	if s.world, err = loadWorld(config, loader, s.reporter.report); err != nil || ctx.Err() != nil {
+	if err := s.openWorld(ctx); err != nil || ctx.Err() != nil {
+		s.closeLogs()
 		s.stopDownloads()
 		return nil, cmp.Or(ctx.Err(), err)
 	}
@@ -100,12 +104,17 @@ func Load(ctx context.Context, config Config) (*Server, error) {
 	s.newEntities = s.View().Track(component.Plugins, component.Sensor)
 	s.newEntities.Skip()
 
-	if err := s.connect(loader); err != nil {
+	if err := s.connect(s.loader); err != nil {
 		s.Close()
 		return nil, problem.From(err, s.world.Element.Place())
 	}
 	s.setProfiling(config.Profile)
 	s.startSystems()
+	s.origins.newest = s.View().Newest()
+	if err := s.startLogs(); err != nil {
+		s.Close()
+		return nil, problem.From(err, problem.Place{})
+	}
 	if config.Network {
 		s.leaveNetwork = s.joinNetwork()
 	}
@@ -116,6 +125,8 @@ func (c Config) validate() error {
 	switch {
 	case c.File != "" && c.SDF != "":
 		return problem.List{problem.Place{}.Errorf("the configuration has both File and SDF").Advise("give one of them")}
+	case c.Playback != "" && (c.File != "" || c.SDF != "" || c.Record != nil):
+		return problem.List{problem.Place{}.Errorf("the configuration has Playback, and also File, SDF or Record").Advise("give Playback alone")}
 	case !(c.UpdateRate >= 0) || math.IsInf(c.UpdateRate, 0):
 		return problem.List{problem.Place{}.Errorf("the update rate is %v", c.UpdateRate).Advise("give a positive number of hertz")}
 	case c.InitialSimTime < 0:
@@ -164,6 +175,7 @@ func (s *Server) connect(loader sdf.Loader) (err error) {
 
 // Close stops every system and withdraws the server's topics and services.
 func (s *Server) Close() {
+	s.closeLogs()
 	s.stopDownloads()
 	s.systems.Remove(func(*roster.Member) bool { return true })
 	s.messageNode.Close()

@@ -18,6 +18,8 @@ const (
 type telemetry struct {
 	clocks [2]*transport.Publisher[*msgs.Clock]
 	stats  [2]*transport.Publisher[*msgs.WorldStatistics]
+	// extend adds to the statistics what only the server knows.
+	extend func(*msgs.WorldStatistics)
 
 	// Real time counts only while the world plays.
 	played       time.Duration
@@ -45,7 +47,7 @@ func newTelemetry(node *transport.Node, worldName string) (t *telemetry, err err
 func (t *telemetry) hurry() { t.statsDue = time.Time{} }
 
 func (t *telemetry) reset() {
-	*t = telemetry{clocks: t.clocks, stats: t.stats}
+	*t = telemetry{clocks: t.clocks, stats: t.stats, extend: t.extend}
 }
 
 func (t *telemetry) stopClock() {
@@ -99,6 +101,7 @@ func (t *telemetry) publishStats(step system.Step, stepSize time.Duration, pause
 		Iterations: step.Iterations, RealTimeFactor: t.factor,
 		Paused: paused, Stepping: paused && !step.Paused,
 	}
+	t.extend(stats)
 	t.stats[0].Publish(stats)
 	t.stats[1].Publish(stats)
 }

@@ -75,7 +75,10 @@ func bodyCodecs() []codec {
 func appearanceCodecs() []codec {
 	type style = component.VisualStyle
 	return []codec{
-		message("Geometry", component.Geometry, msgs.NewGeometry, func(g *sdf.Geometry, m *msgs.Geometry) { *g = m.SDF() }),
+		message("Geometry", component.Geometry, msgs.NewGeometry, func(g *sdf.Geometry, m *msgs.Geometry) {
+			*g = m.SDF()
+			g.Scale = m.GetMesh().GetScale().Vec3() // for the mesh that the visual's source loads
+		}),
 		visualSource(),
 		actorSource(),
 		numbers("pergola.Playback", component.Playback, 2,

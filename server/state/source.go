@@ -3,6 +3,7 @@ package state
 import (
 	"bytes"
 	"errors"
+	"math"
 	"path/filepath"
 
 	"github.com/pergola-sim/pergola/server/component"
@@ -37,7 +38,11 @@ func visualSource() codec {
 			return errors.New("it is not one visual")
 		}
 		visual := document.Model.Links[0].Visuals[0]
-		if component.Geometry.Of(d.Store, e).Shape == sdf.Empty {
+		if sent := component.Geometry.Of(d.Store, e); sent.Shape == sdf.Empty {
+			// The mesh may have been resized since its source was written.
+			if volume := math.Abs(sent.Scale.X * sent.Scale.Y * sent.Scale.Z); volume > 0 && volume <= math.MaxFloat64 {
+				visual.Geometry.Scale = sent.Scale
+			}
 			component.Geometry.Set(d.Store, e, visual.Geometry)
 		}
 		if visual.Material != nil {

@@ -24,19 +24,50 @@ func (r *Roster) Reset(now system.Step, pristine *ecs.Delta) {
 	defer changes.Close()
 	for _, m := range r.members {
 		if resetter, ok := m.system.(system.Resetter); ok && m.canReplay(store) {
-			if m.configured != nil {
-				store.Apply(m.configured)
-			}
-			if err := panics.Attempt(func() { resetter.Reset(now, store) }); err != nil {
-				r.switchOff(m, "Reset", err)
-			}
-			changes.Skip()
+			r.replay(m, resetter, now, changes)
 		} else if m.Definition.New != nil {
 			m.release(r.shared.Report)
 			r.start(m, now, changes)
 		}
 	}
 	r.stale = true
+}
+
+// Restart takes some systems through their start again, in a world that goes on. Restore is
+// called in between, to put their entities back as they were before those were configured.
+func (r *Roster) Restart(now system.Step, match func(*Member) bool, restore func()) {
+	for _, m := range r.members {
+		// Entities that Configure made cannot be made again with their old ids.
+		if _, ok := m.system.(system.Resetter); match(m) && (!ok || m.configured != nil && len(m.configured.Created) > 0) {
+			m.release(r.shared.Report)
+		}
+	}
+	r.inbox.Drain()
+	restore()
+	changes := r.trackFromNow()
+	defer changes.Close()
+	for _, m := range r.members {
+		switch resetter, ok := m.system.(system.Resetter); {
+		case !match(m):
+		case ok:
+			r.replay(m, resetter, now, changes)
+		case m.Definition.New != nil:
+			r.start(m, now, changes)
+			m.startedLate = true
+		}
+	}
+	r.stale = true
+}
+
+// replay repeats what a system's Configure did to the entities, and calls its Reset.
+func (r *Roster) replay(m *Member, resetter system.Resetter, now system.Step, changes *ecs.Tracker) {
+	if m.configured != nil {
+		r.shared.Entities.Apply(m.configured)
+	}
+	if err := panics.Attempt(func() { resetter.Reset(now, r.shared.Entities) }); err != nil {
+		r.switchOff(m, "Reset", err)
+	}
+	changes.Skip()
 }
 
 // canReplay reports whether what Configure did would be the same in this store.

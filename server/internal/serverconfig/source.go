@@ -10,14 +10,15 @@ import (
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-const (
-	pathVariable = "GZ_SIM_SERVER_CONFIG_PATH"
-	builtInName  = "(built-in server.config)"
-)
+const pathVariable = "GZ_SIM_SERVER_CONFIG_PATH"
 
 // Source chooses among the file that the variable names, the home file and the
 // built-in default, and remembers its choice for reloading.
 type Source struct {
+	// name is the home file's, and standard what it holds at first.
+	name     string
+	standard []byte
+
 	variablePath, homePath string
 	inUse                  string
 	variableSeen, homeSeen content
@@ -25,9 +26,13 @@ type Source struct {
 
 // Open reads the server.config of a starting server, and makes the home file if
 // it is needed and missing. It always gives a File, though perhaps an empty one.
-func Open(getenv func(string) string) (*Source, File, problem.List) {
-	source := &Source{variablePath: getenv(pathVariable)}
-	source.homePath, _ = homefile.Path(getenv, "server.config") // readHome reports a missing home
+// A server that plays a log has a home file of its own.
+func Open(getenv func(string) string, playback bool) (*Source, File, problem.List) {
+	source := &Source{name: "server.config", standard: assets.ServerConfig(), variablePath: getenv(pathVariable)}
+	if playback {
+		source.name, source.standard = "playback_server.config", assets.PlaybackServerConfig()
+	}
+	source.homePath, _ = homefile.Path(getenv, source.name) // readHome reports a missing home
 	var problems problem.List
 	if source.variablePath != "" {
 		file, found, err := read(source.variablePath, &source.variableSeen)
@@ -109,12 +114,12 @@ func (s *Source) passedOver(err error) problem.Problem {
 
 func (s *Source) readHome() (File, problem.List, error) {
 	if s.homePath == "" {
-		return builtIn(problem.Place{}.Warningf("there is no home folder to keep server.config in").
+		return s.builtIn(problem.Place{}.Warningf("there is no home folder to keep %s in", s.name).
 			Advise("the built-in default is used; set HOME, or name a file in %s", pathVariable))
 	}
-	if err := homefile.Ensure(s.homePath, assets.ServerConfig()); err != nil {
+	if err := homefile.Ensure(s.homePath, s.standard); err != nil {
 		if _, missing := os.Stat(s.homePath); missing != nil {
-			return builtIn(problem.Place{}.Warningf("%v", err).
+			return s.builtIn(problem.Place{}.Warningf("%v", err).
 				Advise("the built-in default is used; to change it, name a file in %s", pathVariable))
 		}
 	}
@@ -130,8 +135,9 @@ func (s *Source) readExistingHome() (File, problem.List, error) {
 	return file, problems, err
 }
 
-func builtIn(reason problem.Problem) (File, problem.List, error) {
-	document, err := xmlfile.Parse(assets.ServerConfig(), builtInName)
+func (s *Source) builtIn(reason problem.Problem) (File, problem.List, error) {
+	builtInName := "(built-in " + s.name + ")"
+	document, err := xmlfile.Parse(s.standard, builtInName)
 	if err != nil {
 		return File{Path: builtInName}, problem.List{reason}, err
 	}

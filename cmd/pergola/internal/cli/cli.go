@@ -100,7 +100,7 @@ func newRootCommand(graphics Graphics) *cobra.Command {
 	root.SetVersionTemplate("Pergola {{.Version}}\n")
 	options.verbosity.addFlag(root)
 	root.AddCommand(newSimCommand(graphics), newCheckCommand(graphics))
-	root.AddCommand(newTopicCommand(), newServiceCommand(), newModelCommand())
+	root.AddCommand(newTopicCommand(), newServiceCommand(), newModelCommand(), newLogCommand())
 	root.AddCommand(newResourceCommand(), newPluginCommand(graphics))
 	root.AddCommand(newFuelCommand(), newIntrospectCommand())
 	return root

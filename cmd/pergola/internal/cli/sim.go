@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -36,6 +36,7 @@ type simOptions struct {
 	dumpPoses      string
 	publish        []string
 	verbosity      verbosity
+	logs           logOptions
 	engines        engineFlags
 }
 
@@ -52,8 +53,10 @@ func newSimCommand(graphics Graphics) *cobra.Command {
 		Version:           Version,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeWorlds,
-		PreRunE:           func(*cobra.Command, []string) error { return o.validate() },
-		RunE:              func(command *cobra.Command, args []string) error { return failed(o.run(command, args)) },
+		PreRunE: func(command *cobra.Command, args []string) error {
+			return cmp.Or(o.validate(), o.logs.apply(command, args, &o.config))
+		},
+		RunE: func(command *cobra.Command, args []string) error { return failed(o.run(command, args)) },
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
@@ -69,6 +72,7 @@ func newSimCommand(graphics Graphics) *cobra.Command {
 	flags.StringVar(&o.forceVersion, "force-version", "", "the `VERSION` of Gazebo Sim that a script expects; Pergola acts as 9")
 	o.engines.add(command)
 	o.verbosity.addFlag(command)
+	o.logs.addFlags(command, &o.config)
 	flags.StringVar(&o.dumpPoses, "dump-poses", "", "at the end, write every link's pose as JSON to `FILE`; - is standard output")
 	flags.StringArrayVar(&o.publish, "publish", nil, "deliver a message before the first step, as `TOPIC=TEXT` in protobuf text form; repeatable")
 	flags.BoolVar(&o.offline, "offline", false, offlineUsage)
@@ -77,12 +81,12 @@ func newSimCommand(graphics Graphics) *cobra.Command {
 	return command
 }
 
-func (o *simOptions) validate() error {
+func (o *simOptions) validate() (err error) {
 	if rate := o.config.UpdateRate; !(rate >= 0) || math.IsInf(rate, 0) {
 		return fmt.Errorf("-z is %v; give a positive number of steps a second", rate)
 	}
-	if !(o.initialSeconds >= 0 && o.initialSeconds <= maxInitialSeconds) {
-		return fmt.Errorf("--initial-sim-time is %v; give from 0 to %v seconds", o.initialSeconds, maxInitialSeconds)
+	if o.config.InitialSimTime, err = readSeconds("initial-sim-time", o.initialSeconds); err != nil {
+		return err
 	}
 	for _, message := range o.publish {
 		if !strings.Contains(message, "=") {
@@ -98,8 +102,6 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 	if len(args) > 0 {
 		config.File = args[0]
 	}
-	whole, fraction := math.Modf(o.initialSeconds)
-	config.InitialSimTime = time.Duration(whole)*time.Second + time.Duration(math.Round(fraction*1e9))
 	config.Report = o.verbosity.printer(command.ErrOrStderr())
 	config.Download = !o.offline
 	config.PhysicsEngine, config.RenderEngine = o.engines.physics, o.engines.forCameras()
@@ -113,6 +115,7 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 		if config.Profile {
 			defer func() { printProfile(command.ErrOrStderr(), srv.Profile()) }()
 		}
+		o.logs.tellWhere(command, srv, o.verbosity)
 		return o.drive(ctx, srv, command.OutOrStdout())
 	}
 	if !o.serverOnly {
@@ -155,7 +158,7 @@ func (o *simOptions) guiOnlyCaveats(command *cobra.Command, args []string) probl
 		return problem.List{problem.Place{}.Warningf("-g is ignored: -s opens no window")}
 	}
 	ignored := slices.Clone(args)
-	for _, name := range []string{"run", "update-rate", "iterations", "initial-sim-time", "dump-poses", "publish", "profile"} {
+	for _, name := range append([]string{"record", "playback", "run", "update-rate", "iterations", "initial-sim-time", "dump-poses", "publish", "profile"}, recordFlags...) {
 		if command.Flags().Changed(name) {
 			ignored = append(ignored, "--"+name)
 		}

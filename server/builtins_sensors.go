@@ -1,6 +1,13 @@
 package server
 
-import "github.com/pergola-sim/pergola/server/system"
+import (
+	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/instruments"
+	"github.com/pergola-sim/pergola/server/systems/lidar"
+)
 
 // registerSensors offers the sensors that are not cameras, and their systems.
-func registerSensors(*system.Registry) {}
+func registerSensors(registry *system.Registry) {
+	instruments.Register(registry)
+	lidar.Register(registry)
+}

@@ -31,14 +31,47 @@ type Globe struct {
 
 // Position returns the point of the world that is at a location.
 func (g Globe) Position(location Location) spatial.Vec3 {
-	offset := g.Planet.centred(location).Sub(g.Planet.centred(g.Origin))
-	// Turns that take east, north and up to the planet's own axes.
-	upright := spatial.RPY(float64((90-g.Origin.Latitude)*radiansPerDegree), 0, float64((90+g.Origin.Longitude)*radiansPerDegree))
-	return upright.Mul(spatial.RPY(0, 0, float64(g.Heading*radiansPerDegree))).Inverse().Rotate(offset)
+	offset := g.Planet.Centred(location).Sub(g.Planet.Centred(g.Origin))
+	return g.Rotation().Inverse().Rotate(offset)
 }
 
-// centred returns a location in the planet's frame: X through longitude zero, Z north.
-func (p Planet) centred(l Location) spatial.Vec3 {
+// Location returns where on the planet a point of the world is.
+func (g Globe) Location(position spatial.Vec3) Location {
+	return g.Planet.locate(g.Planet.Centred(g.Origin).Add(g.Rotation().Rotate(position)))
+}
+
+// Rotation returns the turn of the world's axes in the planet's frame.
+func (g Globe) Rotation() spatial.Quat {
+	// Turns that take east, north and up to the planet's own axes.
+	upright := spatial.RPY(float64((90-g.Origin.Latitude)*radiansPerDegree), 0, float64((90+g.Origin.Longitude)*radiansPerDegree))
+	return upright.Mul(spatial.RPY(0, 0, float64(g.Heading*radiansPerDegree)))
+}
+
+// locate undoes Centred. Each round makes the latitude's error smaller by the squared eccentricity.
+func (p Planet) locate(point spatial.Vec3) Location {
+	const rounds = 64
+	flat := 1 - float64(p.Polar*p.Polar)/float64(p.Equatorial*p.Equatorial)
+	across := spatial.V(point.X, point.Y, 0).Length()
+	// The normal through the point meets the axis at this depth below the centre.
+	depth, curvature, distance := 0.0, 0.0, 0.0
+	for range rounds {
+		distance = spatial.V(across, 0, point.Z+depth).Length()
+		sin := (point.Z + depth) / max(distance, math.SmallestNonzeroFloat64)
+		curvature = p.Equatorial / math.Sqrt(1-float64(flat*sin*sin))
+		last := depth
+		if depth = float64(flat * curvature * sin); math.Abs(depth-last) < 1e-9 {
+			break
+		}
+	}
+	return Location{
+		Latitude:  spatial.Atan2(point.Z+depth, across) / radiansPerDegree,
+		Longitude: spatial.Atan2(point.Y, point.X) / radiansPerDegree,
+		Elevation: distance - curvature,
+	}
+}
+
+// Centred returns a location in the planet's frame: X through longitude zero, Z north.
+func (p Planet) Centred(l Location) spatial.Vec3 {
 	sinLat, cosLat := spatial.Sincos(float64(l.Latitude * radiansPerDegree))
 	sinLon, cosLon := spatial.Sincos(float64(l.Longitude * radiansPerDegree))
 	squash := float64(p.Polar*p.Polar) / float64(p.Equatorial*p.Equatorial)

@@ -75,6 +75,7 @@ func openCamera(setup *system.Setup, e ecs.Entity, sensor *sdf.Sensor) *camera {
 	if settings == nil {
 		return nil
 	}
+	sensing.NoteIgnored(sensor, report)
 	hash := fnv.New64a()
 	fmt.Fprintln(hash, setup.Options.Seed, name)
 	c := &camera{
@@ -83,7 +84,7 @@ func openCamera(setup *system.Setup, e ecs.Entity, sensor *sdf.Sensor) *camera {
 		topics: &topics{node: setup.Node},
 	}
 	suffix := map[optics.Kind]string{optics.ColorCamera: "/image", optics.DepthCamera: "/depth_image"}[kind]
-	if err := c.connect(cmp.Or(sensor.Topic, sensing.ScopedTopic(setup, e)+suffix)); err != nil {
+	if err := c.connect(cmp.Or(sensor.Topic, sensing.ScopedTopic(setup.Entities, e)+suffix)); err != nil {
 		report(problem.Place{}.Errorf("%v", err))
 		c.topics.close()
 		return nil

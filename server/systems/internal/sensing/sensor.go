@@ -48,15 +48,16 @@ func (r *Runner) open(e ecs.Entity, description *sdf.Sensor, kind system.SensorT
 	setup := &system.SensorSetup{
 		Entity: e, Name: name, FrameID: s.frameID, Params: xmlfile.NewReader(settingsOf(description.Element, kind)),
 		Entities: r.setup.Entities, Node: s.node, Report: s.report, Options: r.setup.Options, Noise: s.noiseMaker(r.setup.Options.Seed),
-		Topic: cmp.Or(description.Topic, ScopedTopic(r.setup, e)+"/"+kind.Topic),
+		Topic: cmp.Or(description.Topic, ScopedTopic(r.setup.Entities, e)+"/"+kind.Topic),
 	}
 	defer s.catch()
 	s.device = kind.New()
 	s.watcher, _ = s.device.(system.PostUpdater)
 	problems := problem.From(s.device.Configure(setup), problem.Place{})
 	refused := len(problems) > 0 || setup.Params.Problems().Has(problem.Error)
-	problems = slices.Concat(setup.Params.Problems(), problems)
+	problems = withoutRepeats(slices.Concat(setup.Params.Problems(), problems))
 	if !refused {
+		NoteIgnored(description, s.report)
 		problems.Add(setup.Params.Unread()...)
 		problems.Add(problem.From(s.connect(r.setup.Node, setup), problem.Place{})...)
 	}
@@ -65,6 +66,23 @@ func (r *Runner) open(e ecs.Entity, description *sdf.Sensor, kind system.SensorT
 		s.close()
 	}
 	return s
+}
+
+// withoutRepeats is needed because Configure may return what its reader has noted too.
+func withoutRepeats(problems problem.List) (distinct problem.List) {
+	for _, p := range problems {
+		if !slices.Contains(distinct, p) {
+			distinct.Add(p)
+		}
+	}
+	return distinct
+}
+
+// NoteIgnored reports what any <sensor> may ask for, and Pergola does not do.
+func NoteIgnored(description *sdf.Sensor, report problem.Reporter) {
+	if r := xmlfile.NewReader(description.Element); r.Bool("enable_metrics", false) {
+		report(r.Place("enable_metrics").Notef("<enable_metrics> is ignored: a sensor always keeps its rate in simulated time"))
+	}
 }
 
 // settingsOf returns the child of a <sensor> that is named for its type, or nil.

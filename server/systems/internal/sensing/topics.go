@@ -19,19 +19,19 @@ import (
 )
 
 // ScopedTopic returns /world/W/model/M/link/L/sensor/S, with which a sensor's topics begin if it has no <topic>.
-func ScopedTopic(setup *system.Setup, sensor ecs.Entity) string {
-	parts := []string{"/world", setup.WorldName}
-	for _, e := range component.Path(setup.Entities, sensor) {
+func ScopedTopic(entities ecs.Reader, sensor ecs.Entity) string {
+	parts := []string{"/world", component.Name.Of(entities, component.WorldEntity(entities))}
+	for _, e := range component.Path(entities, sensor) {
 		label := "sensor"
 		switch {
-		case component.Model.Has(setup.Entities, e):
+		case component.Model.Has(entities, e):
 			label = "model"
-		case component.Link.Has(setup.Entities, e):
+		case component.Link.Has(entities, e):
 			label = "link"
-		case component.Joint.Has(setup.Entities, e):
+		case component.Joint.Has(entities, e):
 			label = "joint"
 		}
-		parts = append(parts, label, component.Name.Of(setup.Entities, e))
+		parts = append(parts, label, component.Name.Of(entities, e))
 	}
 	return strings.Join(parts, "/")
 }

@@ -31,7 +31,7 @@ const pausedPeriod = 50 * time.Millisecond
 
 type publisher struct {
 	model ecs.Entity
-	// joints are in the order of the model's file, whatever the order of the parameters.
+	// joints are in the order of their ids, as in Gazebo, whatever that of the parameters.
 	joints     []ecs.Entity
 	outlet     *transport.Publisher[*msgs.Model]
 	lastPaused time.Time

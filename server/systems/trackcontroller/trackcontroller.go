@@ -30,8 +30,8 @@ func Register(registry *system.Registry) {
 }
 
 type track struct {
-	link system.Link
-	axle spatial.Vec3
+	tread []ecs.Entity
+	axle  spatial.Vec3
 	// patience is how many seconds a command lasts.
 	patience float64
 	limiter  limiter.Limiter
@@ -54,10 +54,11 @@ func (t *track) Configure(setup *system.Setup) (err error) {
 		return err
 	}
 	params := setup.Params
-	if t.link, err = vehicle.FindLink(setup, params, "link"); err != nil {
+	belt, err := vehicle.FindLink(setup, params, "link")
+	if err != nil {
 		return err
 	}
-	vehicle.CheckTread(setup, t.link, params.Place("link"))
+	t.tread = vehicle.Tread(setup, belt, params.Place("link"))
 	vehicle.IgnoreDebug(params)
 	turn := params.Vec3("track_orientation", spatial.Vec3{})
 	t.axle = spatial.RPY(turn.X, turn.Y, turn.Z).Rotate(spatial.V(0, 1, 0))
@@ -98,7 +99,9 @@ func (t *track) PreUpdate(step system.Step, store *ecs.Store) {
 	}
 	t.age += step.Dt
 	t.travel += float64(t.speed * step.Dt.Seconds())
-	vehicle.Cover(store, t.link, component.TrackCommand, physics.Track{Axle: t.axle, Speed: t.speed, Pivot: t.pivot, Turning: t.turning})
+	for _, collision := range t.tread {
+		component.TrackCommand.Set(store, collision, physics.Track{Axle: t.axle, Speed: t.speed, Pivot: t.pivot, Turning: t.turning})
+	}
 }
 
 func (t *track) PostUpdate(step system.Step, _ ecs.View) {

@@ -27,8 +27,9 @@ func Register(registry *system.Registry) {
 type tyres struct{ wheels []wheel }
 
 type wheel struct {
-	link system.Link
-	axle system.Joint
+	link  system.Link
+	tread []ecs.Entity
+	axle  system.Joint
 	// creep times the wheel's spin and a compliance is its slip, in metres a second for each newton.
 	creep float64
 }
@@ -70,9 +71,8 @@ func (t *tyres) add(setup *system.Setup, model system.Model, element *xmlfile.Re
 	}
 	for joint, spec := range component.Joint.All(store) {
 		if spec.Child == link.Entity {
-			vehicle.CheckTread(setup, link, place)
 			vehicle.SlipCompliance.Set(store, link.Entity, compliance)
-			t.wheels = append(t.wheels, wheel{link: link, axle: system.Joint{Entity: joint}, creep: radius / load})
+			t.wheels = append(t.wheels, wheel{link: link, tread: vehicle.Tread(setup, link, place), axle: system.Joint{Entity: joint}, creep: radius / load})
 			return nil
 		}
 	}
@@ -85,6 +85,8 @@ func (t *tyres) PreUpdate(step system.Step, store *ecs.Store) {
 	}
 	for _, w := range t.wheels {
 		compliance, scale := vehicle.SlipCompliance.Of(store, w.link.Entity), w.creep*math.Abs(w.axle.Velocity(store))
-		vehicle.Cover(store, w.link, component.SlipCommand, physics.Slip{First: scale * compliance.Lateral, Second: scale * compliance.Longitudinal})
+		for _, collision := range w.tread {
+			component.SlipCommand.Set(store, collision, physics.Slip{First: scale * compliance.Lateral, Second: scale * compliance.Longitudinal})
+		}
 	}
 }

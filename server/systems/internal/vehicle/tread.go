@@ -30,24 +30,18 @@ func FindLink(setup *system.Setup, params *xmlfile.Reader, parameter string) (sy
 	return link, problem.From(err, place).Err()
 }
 
-// Cover gives each collision of a link a command for one step.
-func Cover[T any](store *ecs.Store, link system.Link, command ecs.Component[T], value T) {
-	for child := range store.Children(link.Entity) {
-		if component.Collision.Has(store, child) {
-			command.Set(store, child, value)
-		}
-	}
-}
-
-// CheckTread warns of a link that is to grip the ground but cannot touch it.
-func CheckTread(setup *system.Setup, link system.Link, place problem.Place) {
+// Tread returns the collisions of a link that is to grip the ground, and warns if it has none.
+func Tread(setup *system.Setup, link system.Link, place problem.Place) (collisions []ecs.Entity) {
 	for child := range setup.Entities.Children(link.Entity) {
 		if component.Collision.Has(setup.Entities, child) {
-			return
+			collisions = append(collisions, child)
 		}
 	}
-	setup.Report(place.Warningf("link %q has no collision, so the system has no effect on it", link.Name(setup.Entities)).
-		Advise("name the link that touches the ground"))
+	if collisions == nil {
+		setup.Report(place.Warningf("link %q has no collision, so the system has no effect on it", link.Name(setup.Entities)).
+			Advise("name the link that touches the ground"))
+	}
+	return collisions
 }
 
 // IgnoreDebug warns of a <debug> that is on.

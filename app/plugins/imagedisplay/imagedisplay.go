@@ -18,6 +18,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/app/plugins/internal/topics"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/transport"
 	"github.com/pergola-sim/pergola/server/xmlfile"
@@ -108,41 +109,30 @@ func (d *display) poll(ctx context.Context) {
 
 // refresh lists the image topics, and follows the chosen one or else the first.
 func (d *display) refresh() {
-	topics := imageTopics(d.host.Node().Bus())
+	names := topics.Publishing(d.host.Node().Bus(), &msgs.Image{})
 	topic := d.chosen
 	switch {
 	case topic != "":
-	case d.stream != nil && slices.Contains(topics, d.stream.topic):
+	case d.stream != nil && slices.Contains(names, d.stream.topic):
 		topic = d.stream.topic
-	case len(topics) > 0:
-		topic = topics[0]
+	case len(names) > 0:
+		topic = names[0]
 	}
-	if !slices.Contains(topics, topic) {
+	if !slices.Contains(names, topic) {
 		topic = ""
 	}
 	if d.stream == nil || topic != d.stream.topic {
 		d.stream.close()
 		d.stream = openStream(d.host, topic, d.show)
 	}
-	if !slices.Equal(topics, d.picker.Options) || topic != d.picker.Selected {
-		d.picker.Options, d.picker.Selected, d.picker.PlaceHolder = topics, topic, "No image topics"
-		if len(topics) > 0 {
+	if !slices.Equal(names, d.picker.Options) || topic != d.picker.Selected {
+		d.picker.Options, d.picker.Selected, d.picker.PlaceHolder = names, topic, "No image topics"
+		if len(names) > 0 {
 			d.picker.PlaceHolder = "Choose a topic"
 		}
 		d.picker.Refresh()
 	}
 	d.show()
-}
-
-func imageTopics(bus *transport.Bus) []string {
-	imageType := string((&msgs.Image{}).ProtoReflect().Descriptor().FullName())
-	var names []string
-	for _, topic := range bus.Topics() {
-		if topic.Type == imageType && topic.Publishers > 0 {
-			names = append(names, topic.Name)
-		}
-	}
-	return names
 }
 
 // show brings the widgets into line with the stream, touching only those that differ.

@@ -1,6 +1,9 @@
 package app
 
-import "github.com/pergola-sim/pergola/app/plugin"
+import (
+	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/app/plugins/playbackscrubber"
+)
 
-// registerLogs offers the plugins that record and play logs.
-func registerLogs(*plugin.Registry) {}
+// registerLogs offers the plugin that plays logs. WorldControl records them.
+func registerLogs(registry *plugin.Registry) { playbackscrubber.Register(registry) }

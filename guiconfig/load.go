@@ -12,11 +12,7 @@ import (
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-const (
-	homeName         = "gui.config"
-	builtInName      = "built-in gui.config"
-	resourceVariable = "GZ_GUI_RESOURCE_PATH"
-)
+const resourceVariable = "GZ_GUI_RESOURCE_PATH"
 
 // Source says where a configuration comes from.
 type Source struct {
@@ -24,8 +20,18 @@ type Source struct {
 	File string
 	// World is nil until one has loaded.
 	World *sdf.World
+	// Playback puts playback_gui.config in the place of gui.config.
+	Playback bool
 	// Getenv reads the environment. Nil means os.Getenv.
 	Getenv func(string) string
+}
+
+// homeFile returns the home file's name, and what it holds at first.
+func (s Source) homeFile() (name string, standard []byte) {
+	if s.Playback {
+		return "playback_gui.config", assets.PlaybackGUIConfig()
+	}
+	return "gui.config", assets.GUIConfig()
 }
 
 // Load returns the configuration to start with. File is used alone. Without it,
@@ -107,12 +113,13 @@ func (l *lookup) read(path string) *file {
 
 // home returns the home file, or the built-in one in its place.
 func (l *lookup) home() *file {
-	path, err := homefile.Path(l.Getenv, homeName)
+	name, standard := l.homeFile()
+	path, err := homefile.Path(l.Getenv, name)
 	if err != nil {
 		return l.builtIn(err)
 	}
 	if l.createHome {
-		if err := homefile.Ensure(path, assets.GUIConfig()); err != nil {
+		if err := homefile.Ensure(path, standard); err != nil {
 			l.files = append(l.files, path)
 			return l.builtIn(err)
 		}
@@ -125,10 +132,12 @@ func (l *lookup) home() *file {
 
 // builtIn returns the default file. Cause is why, unless that is reported already.
 func (l *lookup) builtIn(cause error) *file {
+	name, standard := l.homeFile()
+	builtInName := "built-in " + name
 	if cause != nil {
 		l.problems.Add(problem.Place{}.Warningf("%v", cause).Advise("the %s is used", builtInName))
 	}
-	document, err := xmlfile.Parse(assets.GUIConfig(), builtInName)
+	document, err := xmlfile.Parse(standard, builtInName)
 	if err != nil {
 		panic(err) // The file is part of the program.
 	}

@@ -97,8 +97,9 @@ var essentials = []struct{ name, consequence string }{
 
 func consequences(systems server.SystemsChange) []string {
 	var sentences []string
+	playsLog := slices.ContainsFunc(systems.Loaded, func(info server.SystemInfo) bool { return info.Title == "LogPlayback" })
 	for _, system := range essentials {
-		if !systems.Has(system.name) {
+		if !systems.Has(system.name) && (!playsLog || system.name != "physics") {
 			sentences = append(sentences, system.consequence)
 		}
 	}

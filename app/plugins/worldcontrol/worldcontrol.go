@@ -1,8 +1,8 @@
-// Package worldcontrol is the WorldControl plugin: play, pause, step and reset.
+// Package worldcontrol is the WorldControl plugin: play, pause, step, reset and record.
 //
-// Its parameters are play_pause and step, which show those buttons; start_paused,
-// the state shown until the server is heard from; and service and stats_topic,
-// which replace the world's own.
+// Its parameters are play_pause, step and record, which show those buttons; start_paused,
+// the state shown until the server is heard from; service and stats_topic, which
+// replace the world's own; and record_path, record_topic and record_resources, as in LogRecord.
 package worldcontrol
 
 import (
@@ -26,7 +26,10 @@ const maxStride = 1000
 
 // Register offers the plugin.
 func Register(registry *plugin.Registry) {
-	registry.Add(plugin.Definition{Filename: "WorldControl", Title: "World control", Load: load})
+	registry.Add(plugin.Definition{
+		Filename: "WorldControl", Title: "World control", Summary: "Play, pause, step, reset and record", Group: plugin.RunGroup,
+		Load: load,
+	})
 }
 
 type control struct {
@@ -38,42 +41,67 @@ type control struct {
 	// unanswered counts requests in flight, during which statistics are out of date.
 	unanswered int
 
-	play, step, strideButton *widgets.Button
+	play, step, strideButton, reset *widgets.Button
+	recorder                        *recorder
+	// live holds the buttons that mean nothing while playingLog is set.
+	live       *fyne.Container
+	playingLog bool
 }
 
 func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, error) {
 	c := &control{
-		host: host, stride: 1,
+		host: host, stride: 1, recorder: newRecorder(host, parameters),
 		service: parameters.String("service", plugin.WorldTopic(host, "control")),
 		paused:  parameters.Bool("start_paused", true),
 	}
 	parameters.Skip("use_event") // It chooses between two ways to Gazebo's server that have the same effect.
-	buttons := c.buttons(parameters.Bool("play_pause", true), parameters.Bool("step", true))
+	buttons := c.buttons(parameters.Bool("play_pause", true), parameters.Bool("step", true), parameters.Bool("record", true))
 	c.update()
+	c.addCommands()
 
 	topic := parameters.String("stats_topic", plugin.WorldTopic(host, "stats"))
-	_, err := transport.Subscribe(host.Node(), topic, func(stats *msgs.WorldStatistics) {
-		if c.unanswered == 0 {
-			c.setPaused(stats.GetPaused())
-		}
-	})
+	_, err := transport.Subscribe(host.Node(), topic, c.follow)
 	return container.New(layout.NewCustomPaddedLayout(4, 4, 10, 10), container.NewCenter(buttons)), err
 }
 
-func (c *control) buttons(playPause, step bool) *fyne.Container {
+func (c *control) follow(stats *msgs.WorldStatistics) {
+	if c.unanswered == 0 {
+		c.setPaused(stats.GetPaused())
+	}
+	c.recorder.follow(stats)
+	if c.playingLog = stats.GetLogPlaybackStats() != nil; c.playingLog {
+		c.live.Hide()
+	}
+}
+
+func (c *control) addCommands() {
+	for _, command := range c.resets() {
+		command.Menu, command.Submenu = plugin.EditMenu, "Reset"
+		c.host.AddCommand(command)
+	}
+	c.host.AddCommand(plugin.Command{
+		Menu: plugin.FileMenu, Section: "Logs", Label: "Record a log", Run: c.recorder.toggle,
+		State: func() plugin.CommandState {
+			return plugin.CommandState{Disabled: c.playingLog, Checked: c.recorder.folder != ""}
+		},
+	})
+}
+
+func (c *control) buttons(playPause, step, record bool) *fyne.Container {
 	c.play = widgets.NewButton(icon.Play, "", c.toggle)
 	c.play.Primary, c.play.IconSize = true, 24
 	c.step = widgets.NewButton(icon.Step, "", func() { c.send(&msgs.WorldControl{Pause: true, MultiStep: c.stride}) })
 	c.strideButton = widgets.NewButton("", "Change how many steps are taken at a time", c.lengthenStride)
 	c.strideButton.ColorName, c.strideButton.LabelSize = theme.ColorNamePlaceHolder, theme.SizeNameCaptionText
-	reset := widgets.NewButton(icon.Reset, "Reset the world", func() {
-		c.send(&msgs.WorldControl{Pause: true, Reset_: &msgs.WorldReset{All: true}})
-	})
+	c.reset = widgets.NewButton(icon.Reset, "Reset the world", c.resets()[0].Run)
+	more := widgets.NewButton(icon.ChevronDown, "More ways to reset", c.offerResets)
+	more.IconSize, more.ColorName = 12, theme.ColorNamePlaceHolder
+	sized := func(button *widgets.Button, width float32) fyne.CanvasObject {
+		return container.NewGridWrap(fyne.NewSize(width, 44), button)
+	}
 
 	row := container.NewHBox()
-	add := func(button *widgets.Button, width float32) {
-		row.Add(container.NewGridWrap(fyne.NewSize(width, 44), button))
-	}
+	add := func(button *widgets.Button, width float32) { row.Add(sized(button, width)) }
 	if playPause {
 		add(c.play, 44)
 		c.host.OnKey(fyne.KeySpace, c.toggle)
@@ -82,7 +110,11 @@ func (c *control) buttons(playPause, step bool) *fyne.Container {
 		add(c.step, 36)
 		add(c.strideButton, 40)
 	}
-	add(reset, 36)
+	c.live = container.New(layout.NewCustomPaddedHBoxLayout(0), sized(c.reset, 32), sized(more, 18))
+	if record {
+		c.live.Add(container.New(layout.NewCustomPaddedLayout(0, 0, 6, 0), c.recorder.button))
+	}
+	row.Add(c.live)
 	return row
 }
 

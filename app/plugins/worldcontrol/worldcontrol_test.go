@@ -48,9 +48,9 @@ func TestTheButtonFollowsTheServer(t *testing.T) {
 
 func TestParametersTakeButtonsAway(t *testing.T) {
 	f := plugintest.New(t, "")
-	content := f.Load(Register, "<play_pause>false</play_pause><step>0</step>").Content
-	if buttons := uitest.Find[*widgets.Button](content); len(buttons) != 1 || f.Hub.WantsKey(fyne.KeySpace) {
-		t.Errorf("there are %d buttons, or Space still works; want only reset", len(buttons))
+	content := f.Load(Register, "<play_pause>false</play_pause><step>0</step><record>false</record>").Content
+	if buttons := uitest.Find[*widgets.Button](content); len(buttons) != 2 || f.Hub.WantsKey(fyne.KeySpace) {
+		t.Errorf("there are %d buttons, or Space still works; want only reset and its menu", len(buttons))
 	}
 }
 

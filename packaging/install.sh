@@ -19,6 +19,7 @@ program=$prefix/bin/pergola
 entry=$prefix/share/applications/pergola.desktop
 bitmap=$prefix/share/icons/hicolor/256x256/apps/pergola.png
 drawing=$prefix/share/icons/hicolor/scalable/apps/pergola.svg
+sources=$prefix/share/pergola/src
 
 # Installs standard input with a mode, $1, at a path, $2. The rename lets a running program be replaced.
 put() {
@@ -39,6 +40,16 @@ desktop_entry() {
 	done <"$source/packaging/pergola.desktop"
 }
 
+# `pergola plugin build` compiles against this copy. `plugin new` starts from the examples, tests and all.
+put_sources() {
+	rm -rf "$destdir$sources"
+	mkdir -p "$destdir$sources"
+	(cd "$source" && find go.mod go.sum LICENSE app assets cmd guiconfig render server widgets \
+		-name testdata -prune -o -type f ! -name '*.so' \( ! -name '*_test.go' -o -path '*/examples/*' \) -print |
+		tar -cf - -T -) | (cd "$destdir$sources" && tar -xof -)
+	chmod -R u=rwX,go=rX "$destdir$sources"
+}
+
 case $action in
 install)
 	umask 022
@@ -46,6 +57,8 @@ install)
 	put 644 "$bitmap" <"$source/assets/icon.png"
 	put 644 "$drawing" <"$source/assets/icon.svg"
 	desktop_entry | put 644 "$entry"
+	put_sources
+	mkdir -p "$destdir$prefix/lib/pergola"
 	echo "Installed $destdir$program and its desktop entry."
 	case :$PATH: in
 	*":$prefix/bin:"*) ;;
@@ -54,6 +67,8 @@ install)
 	;;
 uninstall)
 	rm -f "$destdir$program" "$destdir$entry" "$destdir$bitmap" "$destdir$drawing"
+	rm -rf "$destdir$prefix/share/pergola"
+	rmdir "$destdir$prefix/lib/pergola" 2>/dev/null || true # It may hold the user's plugins.
 	echo "Removed Pergola from $destdir$prefix. Your settings in ~/.gz are kept."
 	;;
 *)

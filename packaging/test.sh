@@ -103,9 +103,9 @@ expect "no compiler" "*no C compiler*|exit 1"
 fake pergola 'echo started'
 stage=$scratch/stage prefix='/my 100% $tools'
 "$here/install.sh" install "$stage" "$prefix" "$machine/bin/pergola" >/dev/null
-result=$("$stage$prefix/bin/pergola" && cd "$stage$prefix" && find . -type f | sort | tr '\n' ' ')
+result=$("$stage$prefix/bin/pergola" && cd "$stage$prefix" && find . -type f ! -path './share/pergola/src/*/*' | sort | tr '\n' ' ')
 expect "installed files" "started
-./bin/pergola ./share/applications/pergola.desktop */apps/pergola.png */apps/pergola.svg "
+./bin/pergola ./share/applications/pergola.desktop */apps/pergola.png */apps/pergola.svg */src/go.mod *"
 result=$(grep Exec "$stage$prefix/share/applications/pergola.desktop" | tr '\134' B)
 expect "an awkward prefix is quoted" 'Exec="/my 100%% BB$tools/bin/pergola" %f'
 "$here/install.sh" uninstall "$stage" "$prefix" >/dev/null

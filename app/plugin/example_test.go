@@ -7,28 +7,24 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/plugin"
-	"github.com/pergola-sim/pergola/server/msgs"
-	"github.com/pergola-sim/pergola/server/transport"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-// Register offers a panel that shows the simulated time.
-func Register(registry *plugin.Registry) {
-	registry.Add(plugin.Definition{Filename: "SimClock", Title: "Clock", Load: load})
-}
-
-func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, error) {
-	label, caption := widget.NewLabel(""), parameters.String("caption", "Time: ")
-	_, err := transport.Subscribe(host.Node(), plugin.WorldTopic(host, "stats"), func(stats *msgs.WorldStatistics) {
-		label.SetText(caption + stats.GetSimTime().Duration().String())
-	})
-	return label, err
-}
-
-func Example() {
+// A panel that shows how many entities are selected. A library has these lines in its function Register.
+func ExampleRegistry_Add() {
 	var registry plugin.Registry
-	Register(&registry)
-	definition, _ := registry.Find("libSimClock.so")
-	fmt.Println(definition.Title)
-	// Output: Clock
+	registry.Add(plugin.Definition{
+		Filename: "Tally",
+		Title:    "Selection count",
+		Load: func(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, error) {
+			caption := parameters.String("caption", "Selected:")
+			label := widget.NewLabel(caption)
+			plugin.On(host, func(plugin.SelectionChanged) { label.SetText(fmt.Sprintln(caption, len(host.Selection()))) })
+			return label, nil
+		},
+	})
+
+	definition, err := registry.Open("libTally.so", "")
+	fmt.Println(definition.Title, err)
+	// Output: Selection count <nil>
 }

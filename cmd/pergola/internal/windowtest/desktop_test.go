@@ -1,9 +1,7 @@
 package windowtest
 
 import (
-	"bufio"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +9,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/pergola-sim/pergola/cmd/pergola/internal/programtest"
 )
 
 // patience bounds every wait. It is long, for loaded machines.
@@ -26,32 +26,12 @@ func TestMain(m *testing.M) {
 }
 
 var program = sync.OnceValues(func() (path string, err error) {
-	if err := lookAtSources(); err != nil {
-		return "", err
-	}
 	if buildFolder, err = os.MkdirTemp("", "pergola-windowtest"); err != nil {
 		return "", err
 	}
 	path = filepath.Join(buildFolder, "pergola")
-	if output, err := exec.Command("go", "build", "-tags", "migrated_fynedo", "-o", path, "../..").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%w\n%s", err, output)
-	}
-	return path, nil
+	return path, programtest.Build(path)
 })
-
-// lookAtSources makes `go test` run these tests again when the program changes.
-// Its cache knows of the files that a test looks at, but not those that a child does.
-func lookAtSources() error {
-	return filepath.WalkDir("../../../..", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Name() == ".git" && entry.IsDir() {
-			return filepath.SkipDir
-		}
-		if err == nil && entry.Type().IsRegular() {
-			_, _ = os.Stat(path) // One that has just gone is no source.
-		}
-		return err
-	})
-}
 
 // desktop is an X server, a home folder and, once started, the program.
 type desktop struct {
@@ -66,27 +46,13 @@ type desktop struct {
 
 func newDesktop(t testing.TB, serverOptions ...string) *desktop {
 	t.Helper()
-	for _, tool := range []string{"Xvfb", "xdotool"} {
-		if _, err := exec.LookPath(tool); err != nil {
-			t.Skipf("%s is not installed; `make test` installs it", tool)
-		}
-	}
+	programtest.Need(t, "xdotool")
 	folder := t.TempDir()
 	d := &desktop{TB: t, home: t.TempDir(), framebuffer: filepath.Join(folder, "Xvfb_screen0"), logPath: filepath.Join(folder, "stderr")}
-	options := []string{"-displayfd", "1", "-screen", "0", "1200x800x24", "-dpi", "96", "-fbdir", folder, "-nocursor", "-nolisten", "tcp", "-noreset"}
-	server := exec.Command("Xvfb", append(options, serverOptions...)...)
-	announcement, err := server.StdoutPipe()
-	d.must(err)
-	d.must(server.Start())
-	t.Cleanup(func() {
-		_ = server.Process.Signal(os.Interrupt)
-		_ = server.Wait()
-	})
-	number, err := bufio.NewReader(announcement).ReadString('\n')
-	d.must(err)
+	number := programtest.Display(t, append([]string{"-fbdir", folder}, serverOptions...)...)
 	d.env = []string{
-		"DISPLAY=:" + strings.TrimSpace(number), "HOME=" + d.home, "LC_ALL=C", "PERGOLA_OFFLINE=1",
-		fmt.Sprintf("GZ_PARTITION=windowtest-%d-%s", os.Getpid(), strings.TrimSpace(number)),
+		"DISPLAY=:" + number, "HOME=" + d.home, "LC_ALL=C", "PERGOLA_OFFLINE=1",
+		fmt.Sprintf("GZ_PARTITION=windowtest-%d-%s", os.Getpid(), number),
 	}
 	return d
 }

@@ -75,17 +75,18 @@ func Run(ctx context.Context, options Options) error {
 	}
 	dozer := startDozer(s.ctx)
 	s.chrome.OnPaint = dozer.rouse
-	window.Intercept(s.keyDown, s.keyUp, func(handleInput func()) {
+	window.Intercept(native.Hooks{KeyDown: s.keyDown, KeyUp: s.keyUp, Press: s.pressed, Guard: func(handleInput func()) {
 		dozer.rouse()
-		s.guardInput(handleInput)
-	})
+		s.guard(handleInput)
+	}})
+	s.window.SetOnDropped(s.dropped)
 	defer context.AfterFunc(ctx, func() {
 		signal.Reset(os.Interrupt, syscall.SIGTERM) // Fyne would swallow a second one, which must end a stuck program.
 		fyne.Do(s.quit)
 	})()
 	// As it stops, Fyne rewrites its preferences, and its own watcher may then log an empty file.
 	application.Lifecycle().SetOnStopped(func() { log.SetOutput(io.Discard) })
-	application.Run()
+	native.Run(application, s.guard)
 	s.close()
 	return s.result()
 }

@@ -60,13 +60,12 @@ func TestPluginsThatCannotLoadAreWarnedOf(t *testing.T) {
 		t.Error("a plugin whose card is invisible does not run")
 	}
 	test.Tap(s.Button(s.shell.window.Content(), "Show the problems"))
-	s.untilShown("3 warnings", `"EntityTre" not loaded`, "Did you mean EntityTree?"+path+":2", "only one."+path+":3", `title "Nowhere"`)
+	s.untilShown("3 warnings", `"EntityTre" not loaded`, "my.config:2", "only one|", "my.config:3", `title "Nowhere"`)
 	if notices := s.shell.chrome.Notices.Messages(); len(notices) > 0 {
 		t.Errorf("warnings intrude as %v", notices)
 	}
-	if s.shell.keyDown(plugin.Shortcut{Key: fyne.KeyEscape}); s.shell.chrome.Sheet.Visible() {
-		t.Error("Esc leaves the list open")
-	}
+	test.Tap(s.Button(s.shell.window.Content(), "Show the problems"))
+	s.wantCards("Entity tree, Lights")
 
 	s.save("my.config", `<plugin filename="EntityTre"/><plugin filename="Lights"/><plugin filename="WorldStats"><speed/></plugin>`)
 	s.untilShown("Added WorldStats", "2 warnings")

@@ -109,8 +109,8 @@ func (s *fixture) wantCards(titles string) {
 func (s *fixture) choosePlugin(title string) {
 	s.t.Helper()
 	for _, item := range s.shell.pluginMenu() {
-		if item.Label == title {
-			item.Action()
+		if item.Title == title {
+			item.Choose()
 			return
 		}
 	}

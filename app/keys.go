@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/plugin"
 )
 
@@ -28,7 +29,9 @@ func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 	s.held[pressed.Key] = true
 	if pressed.Key == fyne.KeyEscape {
 		canvas.Unfocus()
-		if s.chrome.Dismiss() {
+		if s.chrome.Sheet.Visible() || s.start.Visible() {
+			s.chrome.Sheet.Hide()
+			s.start.Hide()
 			return true
 		}
 	}
@@ -40,6 +43,7 @@ func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 		}
 	}
 	if plain := pressed.Modifier&^fyne.KeyModifierShift == 0; plain && s.world != nil && s.world.hub.WantsKey(pressed.Key) {
+		s.start.Hide()
 		s.world.hub.PressKey(pressed.Key)
 		taken = true
 	}
@@ -68,10 +72,18 @@ func keeps(focused fyne.Focusable, pressed plugin.Shortcut) bool {
 	return typing && slices.Contains(textKeys, pressed.Key)
 }
 
-func (s *shell) guardInput(handleInput func()) {
-	if s.world == nil {
-		handleInput()
-		return
+// guard runs work in which Fyne calls plugins' code, and switches off one that panics.
+func (s *shell) guard(work func()) {
+	panicked := host.Survive(work, func() *host.Hub {
+		if s.world == nil {
+			return nil
+		}
+		return s.world.hub
+	})
+	if overlays := s.window.Canvas().Overlays(); panicked {
+		for _, overlay := range slices.Backward(slices.Clone(overlays.List())) { // A dialog may be the plugin's.
+			overlays.Remove(overlay)
+		}
+		s.window.Content().Refresh()
 	}
-	s.world.hub.Guard(handleInput)
 }

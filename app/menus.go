@@ -8,36 +8,70 @@ import (
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/storage"
 
+	"github.com/pergola-sim/pergola/app/internal/chrome"
 	"github.com/pergola-sim/pergola/app/internal/native"
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/app/plugins/problems"
 	"github.com/pergola-sim/pergola/server/problem"
 )
 
 // pluginMenu adds a plugin, or removes one that runs and can run only once.
-func (s *shell) pluginMenu() []*fyne.MenuItem {
-	var items []*fyne.MenuItem
-	for _, definition := range s.registry.All() {
-		if menus := s.settings.Menus; menus.AllPlugins || slices.Contains(menus.Plugins, definition.Filename) {
-			items = append(items, s.pluginItem(definition))
-		}
+func (s *shell) pluginMenu() (choices []chrome.PluginChoice) {
+	w := s.world
+	found := s.registry.Found()
+	for i := range found {
+		found[i].Group = "Your plugins"
 	}
-	return items
+	for _, definition := range append(s.registry.All(), found...) {
+		if w == nil || !s.offers(definition) {
+			continue
+		}
+		ticked := !definition.Many && w.loader.Has(definition)
+		choices = append(choices, chrome.PluginChoice{Definition: definition, Ticked: ticked, Choose: func() {
+			switch s.start.Hide(); {
+			case w != s.world: // Another world came while the menu was open.
+			case ticked:
+				w.loader.Remove(definition)
+			default:
+				w.loader.Add(definition)
+			}
+		}})
+	}
+	return choices
 }
 
-func (s *shell) pluginItem(definition plugin.Definition) *fyne.MenuItem {
-	w := s.world
-	item := &fyne.MenuItem{Label: definition.Title, Disabled: w == nil}
-	item.Checked = w != nil && !definition.Many && w.loader.Has(definition)
-	item.Action = func() {
-		switch {
-		case w != s.world: // Another world came while the menu was open.
-		case item.Checked:
-			w.loader.Remove(definition)
-		default:
-			w.loader.Add(definition)
-		}
+func (s *shell) offers(definition plugin.Definition) bool {
+	return s.settings.Menus.AllPlugins || slices.Contains(s.settings.Menus.Plugins, definition.Filename)
+}
+
+// ShowPlugin implements host.Shell.
+func (s *shell) ShowPlugin(filename string) {
+	s.world.loader.Show(plugin.Definition{Filename: filename})
+}
+
+// togglePanel shows one of the built-in panels, or closes it if it is shown.
+func (s *shell) togglePanel(filename string) {
+	s.start.Hide()
+	if definition, known := s.registry.Find(filename); known && s.world != nil && s.world.loader.Show(definition) {
+		s.world.loader.Remove(definition)
 	}
-	return item
+}
+
+// toggleProblems falls back on the sheet, since plugins run only beside a world.
+func (s *shell) toggleProblems() {
+	if s.world != nil {
+		s.togglePanel(problems.Filename)
+	} else if !s.chrome.Sheet.Visible() {
+		s.chrome.Sheet.Show("Problems", s.Reported())
+	}
+}
+
+// AdditionsChanged implements host.Shell.
+func (s *shell) AdditionsChanged() {
+	if s.world != nil && s.world.hub != nil {
+		s.chrome.Status.SetItems(s.world.hub.StatusItems())
+	}
+	s.chrome.HideEmptyMenus(s.commands())
 }
 
 func (s *shell) chooseWorld() {

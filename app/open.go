@@ -34,6 +34,14 @@ type world struct {
 	loader *loader.Loader
 	// guiProblems and serverProblems are what was last found in the two config files.
 	guiProblems, serverProblems problem.List
+	// configFile is the gui.config in use, and guiFile the file of the world's <gui>. Either may be empty.
+	configFile, guiFile string
+	// wroteConfig says that the next change to gui.config is the window's own.
+	wroteConfig bool
+	// files are those that the world was read from.
+	files *worldFiles
+	// reloads says that the world takes the place of an earlier state of itself.
+	reloads bool
 	// stopService, if it is set before ctx ends, is called to stop a server in another process.
 	stopService string
 }
@@ -102,23 +110,34 @@ func (s *shell) load(w *world) {
 	defer sim.Close()
 
 	config, problems, followConfig := s.watchConfig(w, s.configSource(sim.World()))
+	w.files = newWorldFiles(w.config.File, sim.World())
+	recent := s.noteRecent(w.files.opened)
 	adoptedFirst := make(chan bool, 1)
 	host.Do(w.ctx, func() {
 		adoptedFirst <- len(s.started) == 0
 		s.started = append(s.started, outcome)
+		s.start.recent, s.start.wanted = recent, config.QuickStart
 		s.adopt(w, sim, config, problems)
+		s.greet(w)
 	})
 	select {
 	case <-w.ctx.Done():
 	case first := <-adoptedFirst:
 		go followConfig()
+		if !w.remote {
+			go s.watchWorld(w)
+		}
 		outcome <- s.run(w, sim, first)
 	}
 }
 
 // adopt puts the world that was being opened in the window, in place of the last.
 func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, problems problem.List) {
+	var kept carried
 	if s.world != nil {
+		if w.reloads {
+			kept = s.world.carry()
+		}
 		s.world.close()
 	}
 	if s.world = w; w.remote {
@@ -134,10 +153,15 @@ func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, proble
 	w.news.deliver()
 	go w.news.forward(w.ctx)
 
-	w.guiProblems = problems
+	w.guiProblems, w.guiFile = problems, sim.World().GUI.Place().File
+	if len(config.Files) > 0 {
+		w.configFile = config.Files[0]
+	}
 	problem.Reporter(s.Report).All(problems)
 	s.applySettings(config.Window)
 	w.loader.Apply(config)
+	w.takeOver(kept)
+	s.AdditionsChanged()
 }
 
 // giveUp stops the opening of a world, and its downloads.
@@ -163,7 +187,10 @@ func (s *shell) refuse(problems problem.List) {
 			s.chrome.Status.Add(p)
 		}
 	}
-	again := widget.NewButton("Try again", func() { s.open(w.config) })
+	again := widget.NewButton("Try again", func() {
+		s.open(w.config)
+		s.opening.reloads = w.reloads
+	})
 	if again.Importance = widget.HighImportance; w.remote {
 		again.OnTapped = s.openFirst
 	}
@@ -187,8 +214,12 @@ func (s *shell) result() error {
 		return ErrNoWorld
 	}
 	var errs []error
-	deadline := time.After(stopDeadline)
-	for _, outcome := range s.started {
+	deadline, written := time.After(stopDeadline), make(chan error)
+	go func() {
+		s.background.Wait()
+		close(written)
+	}()
+	for _, outcome := range append(s.started, written) {
 		for stopped := false; !stopped; {
 			select {
 			case err, more := <-outcome:

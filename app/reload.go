@@ -46,8 +46,10 @@ func (s *shell) watchConfig(w *world, source guiconfig.Source) (*guiconfig.Confi
 			case <-w.ctx.Done():
 				return
 			case <-saved:
+				s.configAccess.Lock()
 				config, problems := guiconfig.Reload(source)
 				host.Do(w.ctx, func() { s.guiConfigSaved(w, files[0], config, problems) })
+				s.configAccess.Unlock()
 			}
 		}
 	}
@@ -65,10 +67,14 @@ func (s *shell) guiConfigSaved(w *world, file string, config *guiconfig.Config, 
 
 	if config != nil {
 		s.applySettings(config.Window)
+		s.start.wanted = config.QuickStart
 		outcome := w.loader.Apply(config)
 		reload.Added, reload.Removed, reload.Changed, reload.Refused = outcome.Added, outcome.Removed, outcome.Changed, outcome.Refused
 	}
-	s.announce(reload)
+	if own := w.wroteConfig && config != nil && reload.Summary() == ""; !own {
+		s.announce(reload)
+	}
+	w.wroteConfig = false
 }
 
 func (s *shell) systemsChanged(w *world, change server.SystemsChange) {

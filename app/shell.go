@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/app/plugins/minimalscene"
+	"github.com/pergola-sim/pergola/app/plugins/systems"
 	"github.com/pergola-sim/pergola/guiconfig"
 	"github.com/pergola-sim/pergola/server/fuel"
 	"github.com/pergola-sim/pergola/server/problem"
@@ -30,7 +32,12 @@ type shell struct {
 	window      fyne.Window
 	chrome      *chrome.Chrome
 	settings    guiconfig.Window
+	start       *startScreen
 	askingToGo  bool
+	// chosenTheme is the user's, until the configuration names another than it did.
+	chosenTheme guiconfig.Theme
+	// tellingOfProblems says that a ProblemsChanged is on its way.
+	tellingOfProblems bool
 	// held are the keys that are down and are not being typed.
 	held map[fyne.KeyName]bool
 
@@ -44,7 +51,11 @@ type shell struct {
 	started []<-chan error
 	refused bool
 
-	printing sync.Mutex
+	// background is work on files, for which a closed window waits.
+	background sync.WaitGroup
+	// configAccess keeps the window's own changes to gui.config in order with its reloads.
+	configAccess sync.Mutex
+	printing     sync.Mutex
 }
 
 func newShell(ctx context.Context, application fyne.App, options Options) *shell {
@@ -65,7 +76,11 @@ func newShell(ctx context.Context, application fyne.App, options Options) *shell
 	config, _ := guiconfig.Load(s.configSource(nil))
 	s.setStyle(config.Window.Style)
 	s.window = application.NewWindow(appName)
-	s.chrome = chrome.New(s.window, logo(), s.commands, s.pluginMenu)
+	s.start = s.newStartScreen()
+	s.chrome = chrome.New(s.window, logo(), s.commands, s.pluginMenu, s.start.Layer)
+	status := s.chrome.Status
+	status.OnProblems, status.OnSystems, status.OnChange = s.toggleProblems, func() { s.togglePanel(systems.Filename) }, s.problemsChanged
+	s.AdditionsChanged()
 	s.settings.Style = config.Window.Style
 	s.applySettings(config.Window)
 	s.window.SetCloseIntercept(s.askToQuit)
@@ -78,6 +93,12 @@ func (s *shell) applySettings(settings guiconfig.Window) {
 	if settings.Width != s.settings.Width || settings.Height != s.settings.Height {
 		s.window.Resize(fyne.NewSize(float32(settings.Width), float32(settings.Height)))
 	}
+	if settings.SideWidth != s.settings.SideWidth || settings.BelowHeight != s.settings.BelowHeight {
+		s.chrome.Dock.SetSizes(widgets.DockSizes{SideWidth: float32(settings.SideWidth), BelowHeight: float32(settings.BelowHeight)})
+	}
+	if settings.Style.Theme != s.settings.Style.Theme {
+		s.chosenTheme = ""
+	}
 	if settings.Style != s.settings.Style {
 		s.setStyle(settings.Style)
 	}
@@ -87,6 +108,7 @@ func (s *shell) applySettings(settings guiconfig.Window) {
 
 func (s *shell) setStyle(style guiconfig.Style) {
 	settings := s.application.Settings()
+	style.Theme = cmp.Or(s.chosenTheme, style.Theme)
 	settings.SetTheme(chrome.Theme(style, settings.ThemeVariant()))
 }
 
@@ -129,6 +151,17 @@ func (s *shell) show(p problem.Problem) {
 	}
 }
 
+// problemsChanged tells the plugins soon, and once for many changes.
+func (s *shell) problemsChanged() {
+	if s.world != nil && !s.tellingOfProblems {
+		s.tellingOfProblems = true
+		go host.Do(s.ctx, func() {
+			s.tellingOfProblems = false
+			s.world.hub.Emit(plugin.ProblemsChanged{})
+		})
+	}
+}
+
 // downloading shows a download's progress. Any goroutine may call it.
 func (s *shell) downloading(progress fuel.Progress) {
 	host.Do(s.ctx, func() { s.chrome.Downloads.Update(progress) })
@@ -153,6 +186,9 @@ func (s *shell) Report(p problem.Problem) {
 
 // Reported implements host.Shell.
 func (s *shell) Reported() problem.List { return s.chrome.Status.Problems() }
+
+// Forget implements host.Shell.
+func (s *shell) Forget(mended problem.List) { s.chrome.Status.Forget(mended) }
 
 // Notify implements host.Shell.
 func (s *shell) Notify(title, detail string) {

@@ -19,6 +19,8 @@ func DefaultCard() Card {
 // properties holds the reader of each <property> key. The key decides the type, so the type attribute is not needed.
 var properties = map[string]func(*Card, *xmlfile.Reader){
 	"state":              readState,
+	"dockArea":           readArea,
+	"dockShare":          func(c *Card, r *xmlfile.Reader) { c.Share = min(max(r.Float("", 1), 0.01), 100) },
 	"x":                  func(c *Card, r *xmlfile.Reader) { c.X = readOffset(r) },
 	"y":                  func(c *Card, r *xmlfile.Reader) { c.Y = readOffset(r) },
 	"z":                  func(c *Card, r *xmlfile.Reader) { c.Z = r.Float("", 0) },
@@ -87,6 +89,14 @@ func readState(card *Card, r *xmlfile.Reader) {
 		return
 	}
 	card.Floating, card.Collapsed = state == "floating", collapsed
+}
+
+func readArea(card *Card, r *xmlfile.Reader) {
+	if area := Area(r.String("", "")); area == Side || area == Below {
+		card.Area = area
+	} else {
+		r.Report(r.Element().Place().Warningf("dockArea %q is unknown, and is ignored", area).Advise("use %s or %s", Side, Below))
+	}
 }
 
 func readAnchors(r *xmlfile.Reader) Anchors {

@@ -12,6 +12,8 @@ import (
 type Config struct {
 	Window  Window
 	Plugins []*Plugin
+	// QuickStart says whether the start screen is wanted when no world is named.
+	QuickStart bool
 	// Files are those to watch for a Reload, the one that counts most first.
 	// One that is missing or broken is listed too, so that mending it takes effect.
 	Files []string
@@ -36,6 +38,10 @@ type Card struct {
 	// Floating is false for a docked card.
 	Floating  bool
 	Collapsed bool
+	// Area is where the card docks, or empty if the plugin should choose.
+	Area Area
+	// Share is its part of that area, relative to the others'. Zero means one.
+	Share float64
 	// X and Y place a floating card from the window's top left. A higher Z is in front.
 	X, Y, Z float64
 	// Width and Height are zero if the plugin should choose.
@@ -50,6 +56,15 @@ type Card struct {
 	// Anchors has no lines unless the card is floating.
 	Anchors Anchors
 }
+
+// Area is a place for docked cards. Only Pergola has a choice of them.
+type Area string
+
+// The areas: a column beside the 3D view, and a row under it.
+const (
+	Side  Area = "side"
+	Below Area = "below"
+)
 
 // WindowTarget is the target of anchors that tie a card to the window itself.
 const WindowTarget = "window"
@@ -82,9 +97,11 @@ const (
 // Window describes <window>, with defaults for what is absent or listed in <ignore>.
 type Window struct {
 	Width, Height int
-	Style         Style
-	Menus         Menus
-	Exit          Exit
+	// SideWidth and BelowHeight are those of the two areas, or zero if the window should choose.
+	SideWidth, BelowHeight int
+	Style                  Style
+	Menus                  Menus
+	Exit                   Exit
 }
 
 // Style describes <style>. A colour is nil if the theme should choose.

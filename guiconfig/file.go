@@ -9,8 +9,9 @@ import (
 
 // file is what one gui.config holds.
 type file struct {
-	window  Window
-	plugins []*Plugin
+	window     Window
+	plugins    []*Plugin
+	quickStart bool
 }
 
 // readFile returns nil if the file is missing, is not XML or has nothing to go on.
@@ -27,6 +28,7 @@ func readDocument(document *xmlfile.Document) (*file, problem.List) {
 	var problems problem.List
 	var window *xmlfile.Element
 	var plugins []*xmlfile.Element
+	quickStart := true
 	for _, root := range document.Roots() {
 		switch name := root.Name(); {
 		case name == "plugin":
@@ -35,7 +37,11 @@ func readDocument(document *xmlfile.Document) (*file, problem.List) {
 			window = root
 		case name == "window":
 			problems.Add(root.Place().Warningf("only the first <window> is used"))
-		case name == "dialog": // It belongs to Gazebo's quick-start dialog.
+		case name == "dialog":
+			if dialog := xmlfile.NewReader(root); isQuickStart(root.Draft()) {
+				quickStart = dialog.BoolAttr("show_again", true)
+				problems.Add(dialog.Problems()...)
+			}
 		default:
 			problems.Add(xmlfile.Unknown(root, []string{"window", "plugin", "dialog"}))
 		}
@@ -45,7 +51,7 @@ func readDocument(document *xmlfile.Document) (*file, problem.List) {
 			Advise("in a gui.config they stand at the top level, with no element round them")}
 	}
 	r := xmlfile.NewReader(window)
-	f := &file{window: readWindow(r)}
+	f := &file{window: readWindow(r), quickStart: quickStart}
 	var found problem.List
 	f.plugins, found = readPlugins(plugins)
 	return f, slices.Concat(problems, r.Problems(), r.Unread(), found)

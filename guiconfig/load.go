@@ -76,7 +76,7 @@ func (l *lookup) run() *Config {
 				l.problems.Add(problem.Place{File: l.files[0]}.Warningf("the file lists no plugins, so the default ones are loaded"))
 				chosen.plugins = l.home().plugins
 			}
-			return &Config{Window: chosen.window, Plugins: chosen.plugins, Files: l.files}
+			return &Config{Window: chosen.window, Plugins: chosen.plugins, QuickStart: chosen.quickStart, Files: l.files}
 		}
 	}
 	home := l.home()
@@ -85,7 +85,7 @@ func (l *lookup) run() *Config {
 		l.problems.Add(problem.Place{File: l.files[len(l.files)-1]}.Warningf("the file lists no plugins, so the window is empty").
 			Advise("add some from the menu, or delete the file to get the default one back"))
 	}
-	return &Config{Window: home.window, Plugins: plugins, Files: l.files}
+	return &Config{Window: home.window, Plugins: plugins, QuickStart: home.quickStart, Files: l.files}
 }
 
 // findFile returns File as given, unless it is found only under GZ_GUI_RESOURCE_PATH.

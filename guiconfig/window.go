@@ -34,17 +34,19 @@ func readWindow(r *xmlfile.Reader) Window {
 		r.Skip(name)
 	}
 	return Window{
-		Width:  readSize(part("width", "size"), "width", defaultWidth),
-		Height: readSize(part("height", "size"), "height", defaultHeight),
-		Style:  readStyle(part("style").Child("style")),
-		Menus:  readMenus(part("menus").Child("menus")),
-		Exit:   readExit(r),
+		Width:       readSize(part("width", "size"), "width", defaultWidth),
+		Height:      readSize(part("height", "size"), "height", defaultHeight),
+		SideWidth:   readSize(r, "side_width", 0),
+		BelowHeight: readSize(r, "below_height", 0),
+		Style:       readStyle(part("style").Child("style")),
+		Menus:       readMenus(part("menus").Child("menus")),
+		Exit:        readExit(r),
 	}
 }
 
 func readSize(r *xmlfile.Reader, name string, fallback int) int {
 	size := r.Int(name, fallback)
-	if size == -1 { // Gazebo's way to write "not set"
+	if size == -1 || size == fallback { // Gazebo's way to write "not set"
 		return fallback
 	}
 	if size < 1 || size > maxSize {

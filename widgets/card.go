@@ -20,6 +20,10 @@ type CardOptions struct {
 	// Main asks for the dock's large area. Otherwise the first docked card has it.
 	Main                bool
 	Floating, Collapsed bool
+	// Below docks the card in the row under the large area, and not in the column beside it.
+	Below bool
+	// Share is its part of that row or column, relative to the others'. Zero means one.
+	Share float32
 	// Position, Size, Z and Anchors apply while the card floats. A width or height
 	// too small for the content is raised. A higher Z is nearer the user.
 	Position fyne.Position
@@ -41,8 +45,8 @@ type Card struct {
 
 	options CardOptions
 	dock    *Dock
-	// share is the card's part of the side column's height, relative to the others'.
-	share float32
+	// docking says that the card is being dragged, and would dock if it were let go.
+	docking, dockingBelow bool
 	// raised orders floating cards of equal Z: the last one touched is on top.
 	raised int
 
@@ -54,14 +58,20 @@ type Card struct {
 
 // NewCard returns a card that shows content.
 func NewCard(content fyne.CanvasObject, options CardOptions) *Card {
-	c := &Card{options: options, content: content, share: 1}
+	if !(options.Share > 0) {
+		options.Share = 1
+	}
+	c := &Card{options: options, content: content}
 	if options.Background != nil {
 		if _, _, _, alpha := options.Background.RGBA(); alpha > 0x7fff {
 			c.content = container.NewThemeOverride(content, themeOn(options.Background))
 		}
 	}
+	if options.TitleBar && !options.Main { // Such a card can be squeezed, and nothing in it should then be out of reach.
+		c.content = container.NewScroll(c.content)
+	}
 	c.titleBar = newTitleBar(c)
-	c.panel = NewPanel(container.New(cardLayout{}, c.titleBar, c.content))
+	c.panel = NewPanel(container.New(cardLayout{content}, c.titleBar, c.content))
 	c.panel.Background = options.Background
 	c.grip = newHandle(NewGlyph(icon.Grip, gripSize, theme.ColorNamePlaceHolder), desktop.CrosshairCursor, c.beginResize)
 	c.ExtendBaseWidget(c)
@@ -136,16 +146,42 @@ func (c *Card) detach() {
 	c.raise()
 }
 
+// beginMove pulls a docked card out once it has been dragged some way, and offers to dock it at the edges.
 func (c *Card) beginMove() func(fyne.Delta) {
-	if !c.options.Floating || c.dock == nil {
+	const pull = 24
+	if c.dock == nil || !c.options.Floating && !c.options.DockButton {
 		return func(fyne.Delta) {}
 	}
-	c.detach()
-	start := c.options.Position
+	mover := c.titleBar.mover
+	grasped := mover.Position().Add(mover.grasped)
+	pointer := c.Position().Add(grasped)
+	if c.options.Floating {
+		c.detach()
+	}
 	return func(moved fyne.Delta) {
-		c.options.Position = start.Add(moved)
+		if c.dock == nil || !c.options.Floating && max(moved.DX, -moved.DX, moved.DY, -moved.DY) < pull {
+			return
+		}
+		if !c.options.Floating {
+			c.options.Anchors = Anchors{}
+			c.SetFloating(true)
+			grasped.X = min(grasped.X, c.Size().Width/2)
+		}
+		c.options.Position = pointer.Add(moved).Subtract(grasped).SubtractXY(dockMargin+cardMargin, dockMargin+cardMargin)
+		if c.options.DockButton {
+			c.docking, c.dockingBelow = c.dock.offerLanding(pointer.Add(moved))
+		}
 		c.dock.rearrange()
 	}
+}
+
+func (c *Card) endMove() {
+	if c.docking && c.dock != nil {
+		c.dock.landing.Hidden = true
+		c.options.Below, c.options.Position = c.dockingBelow, fyne.Position{}
+		c.SetFloating(false)
+	}
+	c.docking = false
 }
 
 func (c *Card) beginResize() func(fyne.Delta) {
@@ -162,14 +198,18 @@ func (c *Card) beginResize() func(fyne.Delta) {
 }
 
 // cardLayout puts a title bar right on top of the content. Either may be hidden.
-type cardLayout struct{}
+type cardLayout struct {
+	// bare is the content without its scroll bars.
+	bare fyne.CanvasObject
+}
 
-func (cardLayout) MinSize(objects []fyne.CanvasObject) (size fyne.Size) {
-	for _, object := range objects {
-		if object.Visible() {
-			least := object.MinSize()
-			size = fyne.NewSize(max(size.Width, least.Width), size.Height+least.Height)
-		}
+func (l cardLayout) MinSize(objects []fyne.CanvasObject) (size fyne.Size) {
+	if bar := objects[0]; bar.Visible() {
+		size = bar.MinSize()
+	}
+	if objects[1].Visible() {
+		least := l.bare.MinSize()
+		size = fyne.NewSize(max(size.Width, least.Width), size.Height+least.Height)
 	}
 	return size
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
@@ -12,38 +13,40 @@ import (
 )
 
 const (
-	defaultSideWidth = 290
-	// maxDefaultSideShare keeps a narrow window from being mostly column.
-	maxDefaultSideShare = 0.3
-	minColumnWidth      = 180
-	minCardHeight       = 2 * titleBarHeight
+	minColumnWidth = 180
+	minCardHeight  = 2 * titleBarHeight
 	// dividerReach is how far to each side of its line a divider can be grasped.
 	dividerReach = 3
 )
 
 // Dock arranges cards: one in a large area, the other docked ones in a column at
-// its right, and the floating ones over both.
+// its right or a row below it, and the floating ones over all.
 type Dock struct {
 	widget.BaseWidget
-	cards []*Card
-	// sideWidth is zero until the user sets it.
-	sideWidth float32
-	raises    int
+	cards  []*Card
+	sizes  DockSizes
+	raises int
 
 	layer *fyne.Container
 	// floor stands in for the main card while there is none.
 	floor       fyne.CanvasObject
 	overlay     *fyne.Container
-	sideDivider *handle
-	rowDividers []*handle
+	side, below *strip
+	// landing shows where a card that is being dragged would dock.
+	landing *canvas.Rectangle
 }
+
+// DockSizes are those of a Dock's column and row. Zero leaves one to the dock.
+type DockSizes struct{ SideWidth, BelowHeight float32 }
 
 // NewDock returns a dock with no cards. Overlays cover its large area, in front of every card.
 func NewDock(overlays ...fyne.CanvasObject) *Dock {
-	d := &Dock{overlay: container.NewStack(overlays...)}
+	d := &Dock{overlay: container.NewStack(overlays...), landing: &canvas.Rectangle{CornerRadius: panelRadius, StrokeWidth: 2}}
+	d.landing.Hidden = true
 	d.floor = NewBar(theme.ColorNameInputBackground, container.NewStack())
 	d.layer = container.New(dockLayout{d})
-	d.sideDivider = newDivider(desktop.HResizeCursor, d.beginSideResize)
+	d.side = &strip{dock: d, edge: newDivider(desktop.HResizeCursor, d.beginSideResize)}
+	d.below = &strip{dock: d, across: true, edge: newDivider(desktop.VResizeCursor, d.beginBelowResize)}
 	d.ExtendBaseWidget(d)
 	d.rearrange()
 	return d
@@ -66,48 +69,60 @@ func (d *Dock) SetCards(cards []*Card) {
 // Cards returns the dock's cards.
 func (d *Dock) Cards() []*Card { return slices.Clone(d.cards) }
 
+// Sizes returns the sizes as the user has left them.
+func (d *Dock) Sizes() DockSizes { return d.sizes }
+
+// SetSizes moves the lines between the large area and the rest.
+func (d *Dock) SetSizes(sizes DockSizes) {
+	d.sizes = sizes
+	d.rearrange()
+}
+
 // CreateRenderer implements fyne.Widget.
 func (d *Dock) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(d.layer) }
 
-// columns sorts the cards by where they go. The floating ones are in drawing order.
-func (d *Dock) columns() (main *Card, side, floating []*Card) {
+// sort gives the strips their cards, and returns the others. The floating ones are in drawing order.
+func (d *Dock) sort() (main *Card, floating []*Card) {
+	claim := func(card *Card) int {
+		if card.options.Main {
+			return 2
+		} else if card.options.Below {
+			return 0
+		}
+		return 1
+	}
 	for _, card := range d.cards {
-		if card.options.Floating {
+		if !card.options.Floating && (main == nil || claim(card) > claim(main)) {
+			main = card
+		}
+	}
+	d.side.cards, d.below.cards = nil, nil
+	for _, card := range d.cards {
+		switch {
+		case card == main:
+		case card.options.Floating:
 			floating = append(floating, card)
-		} else {
-			side = append(side, card)
+		case card.options.Below:
+			d.below.cards = append(d.below.cards, card)
+		default:
+			d.side.cards = append(d.side.cards, card)
 		}
 	}
 	slices.SortStableFunc(floating, func(a, b *Card) int {
 		return cmp.Or(cmp.Compare(a.options.Z, b.options.Z), cmp.Compare(a.raised, b.raised))
 	})
-	if len(side) > 0 {
-		n := max(0, slices.IndexFunc(side, func(card *Card) bool { return card.options.Main }))
-		main = side[n]
-		side = slices.Delete(side, n, n+1)
-	}
-	return main, side, floating
+	return main, floating
 }
 
 // rearrange restacks and lays out the cards, without refreshing what is in them.
 func (d *Dock) rearrange() {
-	main, side, floating := d.columns()
+	main, floating := d.sort()
 	objects := []fyne.CanvasObject{d.floor}
 	if main != nil {
 		objects[0] = main
 	}
-	for _, card := range side {
-		objects = append(objects, card)
-	}
-	for n := range len(side) - 1 {
-		if n == len(d.rowDividers) {
-			d.rowDividers = append(d.rowDividers, newDivider(desktop.VResizeCursor, func() func(fyne.Delta) { return d.beginRowResize(n) }))
-		}
-		objects = append(objects, d.rowDividers[n])
-	}
-	if len(side) > 0 {
-		objects = append(objects, d.sideDivider)
-	}
+	objects = slices.Concat(objects, d.below.objects(), d.side.objects())
+	objects = append(objects, d.landing)
 	for _, card := range floating {
 		objects = append(objects, card)
 	}
@@ -120,30 +135,34 @@ func (d *Dock) rearrange() {
 func (d *Dock) beginSideResize() func(fyne.Delta) {
 	start := d.shownSideWidth(d.Size())
 	return func(moved fyne.Delta) {
-		d.sideWidth = max(start-moved.DX, minColumnWidth)
+		d.sizes.SideWidth = round(max(start-moved.DX, minColumnWidth))
 		d.rearrange()
 	}
 }
 
-// beginRowResize trades height between the open cards nearest to the nth divider.
-func (d *Dock) beginRowResize(n int) func(fyne.Delta) {
-	_, side, _ := d.columns()
-	above, below := openCards(side[:n+1]), openCards(side[n+1:])
-	if len(above) == 0 || len(below) == 0 {
-		return func(fyne.Delta) {}
-	}
-	upper, lower := above[len(above)-1], below[0]
-	start, height, share := upper.Size().Height, upper.Size().Height+lower.Size().Height, upper.share+lower.share
-	least := min(minCardHeight, height/2)
+func (d *Dock) beginBelowResize() func(fyne.Delta) {
+	start := d.shownBelowHeight(d.Size())
 	return func(moved fyne.Delta) {
-		upper.share = share * clamp(start+moved.DY, least, height-least) / height
-		lower.share = share - upper.share
+		d.sizes.BelowHeight = round(max(start-moved.DY, minCardHeight))
 		d.rearrange()
 	}
 }
 
-func openCards(cards []*Card) []*Card {
-	return slices.DeleteFunc(slices.Clone(cards), func(card *Card) bool { return card.options.Collapsed })
+// offerLanding shows where a card would dock if it were let go with the pointer at a point.
+func (d *Dock) offerLanding(pointer fyne.Position) (docks, below bool) {
+	const reach = 32
+	size, area := d.Size(), box{}
+	near := func(at, edge float32) bool { return at > edge-reach && at < edge+reach }
+	switch width, height := d.shownSideWidth(size), d.shownBelowHeight(size); {
+	case near(pointer.X, size.Width):
+		docks, area = true, box{size.Width - width, 0, width, size.Height}
+	case near(pointer.Y, size.Height):
+		docks, below, area = true, true, box{0, size.Height - height, d.floor.Size().Width, height}
+	}
+	d.landing.FillColor, d.landing.StrokeColor = colorOf(d, theme.ColorNameSelection), colorOf(d, theme.ColorNamePrimary)
+	d.landing.Hidden = !docks
+	area.inset(2).place(d.landing)
+	return docks, below
 }
 
 func newDivider(cursor desktop.Cursor, begin func() func(fyne.Delta)) *handle {

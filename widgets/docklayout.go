@@ -15,13 +15,22 @@ func (dockLayout) MinSize([]fyne.CanvasObject) fyne.Size {
 }
 
 func (l dockLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
-	main, side, floating := l.dock.columns()
+	main, floating := l.dock.sort()
 	area := boxOf(size)
-	if len(side) > 0 {
+	if side := l.dock.side; len(side.cards) > 0 {
 		width := l.dock.shownSideWidth(size)
 		area.width -= width + 1
-		box{area.width - dividerReach, 0, 2*dividerReach + 1, size.Height}.place(l.dock.sideDivider)
-		l.stack(side, box{area.width + 1, 0, width, size.Height})
+		box{area.width - dividerReach, 0, 2*dividerReach + 1, size.Height}.place(side.edge)
+		side.layOut(box{area.width + 1, 0, width, size.Height})
+	}
+	if below := l.dock.below; len(below.cards) > 0 {
+		height := l.dock.shownBelowHeight(size)
+		if len(openCards(below.cards)) == 0 {
+			height = titleBarHeight
+		}
+		area.height -= height + 1
+		box{0, area.height - dividerReach, area.width, 2*dividerReach + 1}.place(below.edge)
+		below.layOut(box{0, area.height + 1, area.width, height})
 	}
 	area.place(l.dock.floor)
 	area.place(l.dock.overlay)
@@ -37,42 +46,22 @@ func (l dockLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	}
 }
 
+// shownSideWidth grows a little with a wide window, and keeps a narrow one from being mostly column.
 func (d *Dock) shownSideWidth(size fyne.Size) float32 {
-	width := cmp.Or(d.sideWidth, min(defaultSideWidth, maxDefaultSideShare*size.Width))
+	width := cmp.Or(d.sizes.SideWidth, min(clamp(0.18*size.Width, 290, 480), 0.3*size.Width))
 	return round(clamp(width, minColumnWidth, size.Width-minColumnWidth))
 }
 
-// stack shares a column among cards. Collapsed ones take only their title bars.
-func (l dockLayout) stack(cards []*Card, column box) {
-	free, shares := column.height-float32(len(cards)-1), float32(0)
-	for _, card := range cards {
-		if card.options.Collapsed {
-			free -= titleBarHeight
-		} else {
-			shares += card.share
-		}
-	}
-	top := column.y
-	for n, card := range cards {
-		height := float32(titleBarHeight)
-		if !card.options.Collapsed {
-			height = max(round(free*card.share/shares), titleBarHeight)
-			free, shares = free-height, shares-card.share
-		}
-		box{column.x, top, column.width, height}.place(card)
-		top += height
-		if n < len(cards)-1 {
-			box{column.x, top - dividerReach, column.width, 2*dividerReach + 1}.place(l.dock.rowDividers[n])
-			top++
-		}
-	}
+func (d *Dock) shownBelowHeight(size fyne.Size) float32 {
+	height := cmp.Or(d.sizes.BelowHeight, clamp(0.37*size.Height, 200, 560))
+	return round(clamp(height, minCardHeight, size.Height-2*minCardHeight))
 }
 
 // freePosition returns a place for a card that floats for the first time: towards
 // the top right of the large area, and not exactly over another.
 func (d *Dock) freePosition(card *Card) fyne.Position {
 	const step = 28
-	_, _, floating := d.columns()
+	_, floating := d.sort()
 	offset := float32(0)
 	for _, other := range floating {
 		if other.options.TitleBar {

@@ -14,9 +14,13 @@ type handle struct {
 	cursor  desktop.Cursor
 	// begin is called as a drag starts, and returns what follows it.
 	begin func() func(moved fyne.Delta)
+	// end, which may be nil, is called as the drag ends.
+	end func()
 
-	follow func(fyne.Delta)
-	moved  fyne.Delta
+	// grasped is where in the handle the drag began.
+	grasped fyne.Position
+	follow  func(fyne.Delta)
+	moved   fyne.Delta
 }
 
 func newHandle(content fyne.CanvasObject, cursor desktop.Cursor, begin func() func(fyne.Delta)) *handle {
@@ -27,14 +31,20 @@ func newHandle(content fyne.CanvasObject, cursor desktop.Cursor, begin func() fu
 
 func (h *handle) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(h.content) }
 func (h *handle) Cursor() desktop.Cursor              { return h.cursor }
-func (h *handle) DragEnd()                            { h.follow = nil }
 func (*handle) MouseDown(*desktop.MouseEvent)         {}
 func (*handle) MouseUp(*desktop.MouseEvent)           {}
 
 func (h *handle) Dragged(event *fyne.DragEvent) {
 	if h.follow == nil {
+		h.grasped = event.Position.Subtract(event.Dragged)
 		h.follow, h.moved = h.begin(), fyne.Delta{}
 	}
 	h.moved = fyne.NewDelta(h.moved.DX+event.Dragged.DX, h.moved.DY+event.Dragged.DY)
 	h.follow(h.moved)
+}
+
+func (h *handle) DragEnd() {
+	if h.follow = nil; h.end != nil {
+		h.end()
+	}
 }

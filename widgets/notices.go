@@ -45,21 +45,36 @@ func NewNotices() *Notices {
 
 // Post shows a message for a few seconds, in place of the last one on the same subject.
 func (n *Notices) Post(subject string, message Message) {
-	n.after(noticeLife, n.add(subject, message))
+	n.after(noticeLife, n.add(subject, message, nil))
 }
 
 // Pin is like Post, but the message stays until it is dismissed or replaced.
-func (n *Notices) Pin(subject string, message Message) { n.add(subject, message) }
+func (n *Notices) Pin(subject string, message Message) { n.add(subject, message, nil) }
 
-func (n *Notices) add(subject string, message Message) (remove func()) {
+// Offer is like Pin, with a button that takes the message away and calls accepted.
+func (n *Notices) Offer(subject string, message Message, label string, accepted func()) {
+	accept := NewButton("", "", func() {
+		n.Withdraw(subject)
+		accepted()
+	})
+	accept.Label, accept.Primary = label, true
+	n.add(subject, message, container.New(layout.NewCustomPaddedLayout(0, 8, messageIconWidth+8, 0), container.NewHBox(accept)))
+}
+
+// Withdraw takes away the message on a subject.
+func (n *Notices) Withdraw(subject string) {
+	n.remove(func(other *notice) bool { return other.subject == subject })
+}
+
+func (n *Notices) add(subject string, message Message, footer fyne.CanvasObject) (remove func()) {
 	posted := &notice{subject: subject, message: message}
 	remove = func() { n.remove(func(other *notice) bool { return other == posted }) }
 	dismiss := NewButton(icon.Close, "Dismiss", remove)
 	dismiss.IconSize, dismiss.ColorName = 16, theme.ColorNamePlaceHolder
-	body := container.NewBorder(nil, nil, nil, container.New(layout.NewCustomPaddedLayout(4, 0, 0, 0), container.NewVBox(dismiss)), NewMessageView(message))
+	body := container.NewBorder(nil, footer, nil, container.New(layout.NewCustomPaddedLayout(4, 0, 0, 0), container.NewVBox(dismiss)), NewMessageView(message))
 	posted.panel = NewPanel(container.New(layout.NewCustomPaddedLayout(4, 4, 10, 6), body))
 
-	n.remove(func(other *notice) bool { return other.subject == subject })
+	n.Withdraw(subject)
 	n.shown = append(n.shown[max(0, len(n.shown)+1-maxNotices):], posted)
 	n.restack()
 	return remove

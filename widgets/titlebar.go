@@ -30,6 +30,7 @@ func newTitleBar(card *Card) *titleBar {
 	t := &titleBar{card: card, fill: &canvas.Rectangle{}, title: NewText(card.options.Title)}
 	t.title.Bold, t.title.Shrinks, t.title.ColorName = true, true, ColorNameTitleBarText
 	t.mover = newHandle(t.title, desktop.DefaultCursor, card.beginMove)
+	t.mover.end = card.endMove
 	t.collapse = titleButton(func() { card.SetCollapsed(!card.options.Collapsed) })
 	t.dock = titleButton(func() { card.SetFloating(!card.options.Floating) })
 	t.close = titleButton(func() {

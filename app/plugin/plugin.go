@@ -35,6 +35,8 @@ type Definition struct {
 	Size fyne.Size
 	// Main asks for the window's large area while the card is docked.
 	Main bool
+	// Below asks for the row under that area, and not the column beside it.
+	Below bool
 	// Many allows more than one at a time.
 	Many bool
 	Load LoadFunc

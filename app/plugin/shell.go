@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
 // Shell is the part of a [Host] that reaches the window's menus, keys and status bar.
@@ -18,6 +19,28 @@ type Shell interface {
 	// Problems returns what has been reported and not mended, the gravest first.
 	// See [ProblemsChanged].
 	Problems() problem.List
+	// Forget takes problems off that list.
+	Forget(mended problem.List)
+	// Systems returns the systems that run, in load order, and the server.config in use,
+	// which is empty if there is none. See [SystemsChanged].
+	Systems() (running []System, configFile string)
+
+	// AddStatus puts something small in the status bar.
+	AddStatus(item fyne.CanvasObject)
+	// ShowPlugin loads another plugin unless one of that filename runs, and opens its card.
+	ShowPlugin(filename string)
+	// KeepParameters has write called as the layout is saved, to bring the plugin's <plugin> up to date.
+	KeepParameters(write func(element *xmlfile.Draft))
+}
+
+// System describes a system of the server.
+type System struct {
+	// Title is a short name for people, such as "Physics".
+	Title, Filename string
+	// Entity is the scoped name of what it is attached to, or empty for the world.
+	Entity string
+	// Place is the <plugin> that asked for it. It is unknown for a server in another process.
+	Place problem.Place
 }
 
 // Menu names one of the window's menus.

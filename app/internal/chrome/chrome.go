@@ -3,6 +3,8 @@
 package chrome
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
@@ -34,22 +36,24 @@ type Chrome struct {
 	title, hint string
 }
 
-// New fills a window. The menus are made afresh each time that they open.
-func New(window fyne.Window, logo fyne.Resource, commands func() []plugin.Command, pluginMenu func() []*fyne.MenuItem) *Chrome {
+// New fills a window, with a layer for the start screen. The menus are made afresh each time that they open.
+func New(window fyne.Window, logo fyne.Resource, commands func() []plugin.Command, plugins func() []PluginChoice, start fyne.CanvasObject) *Chrome {
 	c := &Chrome{Notices: widgets.NewNotices(), Sheet: newSheet(), Downloads: newDownloads(), canvas: window.Canvas(), heading: widgets.NewText("")}
-	c.Dock = widgets.NewDock(c.Sheet.layer, c.Downloads.layer, c.Notices)
-	c.Status = newStatusBar(c.Sheet)
+	c.Dock = widgets.NewDock(start, c.Sheet.layer, c.Downloads.layer, c.Notices)
+	c.Status = newStatusBar()
 	c.Menus = container.New(layout.NewCustomPaddedHBoxLayout(0))
 	for _, menu := range menus {
-		c.Menus.Add(c.menuButton("", string(menu), func() []*fyne.MenuItem { return MenuItems(menu, commands()) }))
+		c.Menus.Add(menuButton("", string(menu), func(button *widgets.Button) {
+			widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", MenuItems(menu, commands())...), c.canvas, c.under(button))
+		}))
 	}
-	c.Plugins = c.menuButton(icon.Plugins, "Plugins", pluginMenu)
+	c.Plugins = menuButton(icon.Plugins, "Plugins", func(*widgets.Button) { c.showPlugins(plugins()) })
 	c.heading.Alignment, c.heading.Shrinks, c.heading.ColorName = fyne.TextAlignCenter, true, widgets.ColorNameToolbarText
 
 	picture := canvas.NewImageFromResource(logo)
 	picture.FillMode = canvas.ImageFillContain
 	picture.SetMinSize(fyne.NewSize(30, 26))
-	c.bar = container.NewBorder(nil, nil, container.NewHBox(container.NewCenter(picture), c.Menus), c.Plugins, c.heading)
+	c.bar = container.New(balanced{}, container.NewHBox(container.NewCenter(picture), c.Menus), c.heading, c.Plugins)
 	top := widgets.NewBar(widgets.ColorNameToolbar, container.New(layout.NewCustomPaddedLayout(6, 6, 10, 8), c.bar))
 
 	tight := layout.NewCustomPaddedVBoxLayout(0)
@@ -75,11 +79,24 @@ func (c *Chrome) SetHint(hint string) {
 	c.heading.Refresh()
 }
 
-// Dismiss takes away what Esc does, and reports whether there was any.
-func (c *Chrome) Dismiss() bool {
-	shown := c.Sheet.Visible()
-	c.Sheet.Hide()
-	return shown
+// HideEmptyMenus leaves out the menus for which there is no command.
+func (c *Chrome) HideEmptyMenus(commands []plugin.Command) {
+	for i, menu := range menus {
+		if button, ok := c.Menus.Objects[i].(*widgets.Button); ok {
+			button.Hidden = !slices.ContainsFunc(commands, func(command plugin.Command) bool { return command.Menu == menu })
+		}
+	}
+	c.bar.Refresh()
+}
+
+// ToolbarsHeight returns how far down the dock the cards reach that float at its top with no title bar.
+func (c *Chrome) ToolbarsHeight() (height float32) {
+	for _, card := range c.Dock.Cards() {
+		if o, bottom := card.Options(), card.Position().Y+card.Size().Height; o.Floating && !o.TitleBar && bottom < c.Dock.Size().Height/3 {
+			height = max(height, bottom)
+		}
+	}
+	return height
 }
 
 // ShowMenus says which of the menus there are.
@@ -88,17 +105,33 @@ func (c *Chrome) ShowMenus(file, plugins bool) {
 	c.bar.Refresh()
 }
 
-func (c *Chrome) menuButton(picture icon.Icon, label string, items func() []*fyne.MenuItem) *widgets.Button {
+func menuButton(picture icon.Icon, label string, open func(*widgets.Button)) *widgets.Button {
 	button := widgets.NewButton(picture, "", nil)
 	button.Label, button.ColorName = label, widgets.ColorNameToolbarText
 	button.OnTapped = func() {
 		button.MouseOut() // The menu takes the mouse, so the button would stay lit.
-		menu := widget.NewPopUpMenu(fyne.NewMenu("", items()...), c.canvas)
-		at := fyne.CurrentApp().Driver().AbsolutePositionForObject(button)
-		at.X = min(at.X, c.canvas.Size().Width-menu.MinSize().Width-2*theme.Padding())
-		menu.ShowAtPosition(at.AddXY(0, button.Size().Height+theme.Padding()))
+		open(button)
 	}
 	return button
+}
+
+func (*Chrome) under(button *widgets.Button) fyne.Position {
+	return fyne.CurrentApp().Driver().AbsolutePositionForObject(button).AddXY(0, button.Size().Height+theme.Padding())
+}
+
+// balanced puts its first object at the left, its last at the right, and the other in the middle of the whole.
+type balanced struct{}
+
+func (balanced) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return objects[0].MinSize().Max(objects[2].MinSize())
+}
+
+func (balanced) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	left, right := objects[0].MinSize().Width, objects[2].MinSize().Width
+	for i, span := range [3][2]float32{{0, left}, {max(left, right), size.Width - 2*max(left, right)}, {size.Width - right, right}} {
+		objects[i].Move(fyne.NewPos(span[0], 0))
+		objects[i].Resize(fyne.NewSize(max(span[1], 0), size.Height))
+	}
 }
 
 // sandwich lays out a middle, a top and a bottom with no gaps between them.

@@ -14,7 +14,10 @@ import (
 	"github.com/pergola-sim/pergola/widgets/icon"
 )
 
-// Sheet lists problems in the middle of the window. The rest stays usable.
+// maxOnSheet bounds a list whose every row is laid out. The terminal has them all.
+const maxOnSheet = 100
+
+// Sheet lists problems, or shortcuts, in the middle of the window. The rest stays usable.
 type Sheet struct {
 	layer *fyne.Container
 	title string
@@ -31,13 +34,18 @@ func newSheet() *Sheet {
 
 // Show lists problems under a title and over some buttons, in place of what was shown.
 func (s *Sheet) Show(title string, problems problem.List, buttons ...fyne.CanvasObject) {
-	s.title, s.rows = title, container.NewVBox()
-	for _, p := range problems[:min(len(problems), maxProblems)] {
-		s.rows.Objects = append(s.rows.Objects, widgets.NewMessageView(Describe(p)))
+	var rows []fyne.CanvasObject
+	for _, p := range problems[:min(len(problems), maxOnSheet)] {
+		rows = append(rows, widgets.NewMessageView(Describe(p)))
 	}
 	if len(problems) == 0 {
-		s.rows.Add(widgets.NewMessageView(widgets.Message{Body: "There is nothing to report."}))
+		rows = append(rows, widgets.NewMessageView(widgets.Message{Body: "There is nothing to report."}))
 	}
+	s.show(title, rows, buttons)
+}
+
+func (s *Sheet) show(title string, rows, buttons []fyne.CanvasObject) {
+	s.title, s.rows = title, container.NewVBox(rows...)
 	s.scroll = container.NewVScroll(s.rows)
 
 	heading := widgets.NewText(title)
@@ -63,14 +71,6 @@ func (s *Sheet) Hide() {
 
 // Visible reports whether the sheet is shown.
 func (s *Sheet) Visible() bool { return len(s.layer.Objects) > 0 }
-
-func (s *Sheet) toggle(title string, problems problem.List) {
-	if s.Visible() && s.title == title {
-		s.Hide()
-		return
-	}
-	s.Show(title, problems)
-}
 
 type sheetLayout struct{ sheet *Sheet }
 

@@ -71,7 +71,7 @@ func TestAPanicInALayoutOrAWidgetIsBlamedOnItsPlugin(t *testing.T) {
 	var failed *host.Instance
 	f.Hub.OnPanic = func(instance *host.Instance) { failed = instance }
 	mine := f.Load(offer(func(plugin.Host, *xmlfile.Reader) (fyne.CanvasObject, error) { return container.NewStack(), nil }), "")
-	if f.Hub.Guard(func() { panic("in a button") }); failed != mine || !f.Hub.WantsKey(fyne.KeySpace) {
+	if host.Survive(func() { panic("in a button") }, func() *host.Hub { return f.Hub }); failed != mine || !f.Hub.WantsKey(fyne.KeySpace) {
 		t.Errorf("the wrong plugin was switched off: %v", f.Problems)
 	}
 }

@@ -24,6 +24,10 @@ type Shell interface {
 	Fuel() *fuel.Client
 	Report(problem.Problem)
 	Reported() problem.List
+	Forget(problem.List)
+	ShowPlugin(filename string)
+	// AdditionsChanged says that the hub has other commands or status items.
+	AdditionsChanged()
 	Notify(title, detail string)
 	Hint(text string)
 }

@@ -50,14 +50,8 @@ func (i *Instance) reportPanic(cause string) {
 	report(i.place.Notef("stack of the panic:\n%s", stack).About(name))
 }
 
-// Guard runs Fyne's handling of an input event, in which plugins' widgets call
-// their code directly. After a panic it switches off the plugins of the package
-// that is innermost on the stack. A panic that is no plugin's goes on.
-func (h *Hub) Guard(handleInput func()) {
-	cause := catch(handleInput)
-	if cause == "" {
-		return
-	}
+// blameByStack switches off the plugins of the package that is innermost on a panic's stack.
+func (h *Hub) blameByStack(cause string) (found bool) {
 	for line := range strings.Lines(cause) {
 		culprits := slices.DeleteFunc(slices.Clone(h.instances), func(i *Instance) bool {
 			return !strings.HasPrefix(line, i.packagePath()+".")
@@ -66,10 +60,10 @@ func (h *Hub) Guard(handleInput func()) {
 			culprit.fail(cause)
 		}
 		if len(culprits) > 0 {
-			return
+			return true
 		}
 	}
-	panic(cause)
+	return false
 }
 
 // packagePath returns the plugin's import path as a stack trace spells it.

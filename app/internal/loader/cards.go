@@ -18,27 +18,38 @@ var edges = map[guiconfig.Line]widgets.Edge{
 
 // frame gives a plugin the card that its entry describes.
 func (l *Loader) frame(s *slot) {
-	card, definition := s.entry.Card, s.instance.Definition
 	l.forget(s.cardFaults)
 	s.cardFaults = nil
-	if s.card = nil; s.instance.Content == nil || !card.Visible {
+	if s.card = nil; s.instance.Content == nil || !s.entry.Card.Visible {
 		return
 	}
 	s.instance.Content.Show() // Its last card may have been collapsed.
-	s.card = widgets.NewCard(s.instance.Content, widgets.CardOptions{
-		Title: l.title(s.entry), Main: definition.Main,
+	options := s.options()
+	options.Title, options.Anchors = l.title(s.entry), l.anchors(s)
+	s.card = widgets.NewCard(s.instance.Content, options)
+	s.card.OnClose = func() { l.dismiss(func(other *slot) bool { return other == s }) }
+}
+
+// options returns the card as the entry and the definition describe it, without its title and anchors.
+func (s *slot) options() widgets.CardOptions {
+	card, definition := s.entry.Card, s.instance.Definition
+	return widgets.CardOptions{
+		Main: definition.Main, Share: cmp.Or(float32(card.Share), 1),
+		Below:    card.Area == guiconfig.Below || card.Area == "" && definition.Below,
 		Floating: card.Floating, Collapsed: card.Collapsed,
 		Position: fyne.NewPos(float32(card.X), float32(card.Y)), Z: float32(card.Z),
-		Size:    fyne.NewSize(cmp.Or(float32(card.Width), definition.Size.Width), cmp.Or(float32(card.Height), definition.Size.Height)),
-		Anchors: l.anchors(s), Background: card.Background,
-		TitleBar: card.ShowTitleBar, Resizable: card.Resizable,
+		Size:       fyne.NewSize(cmp.Or(float32(card.Width), definition.Size.Width), cmp.Or(float32(card.Height), definition.Size.Height)),
+		Background: card.Background,
+		TitleBar:   card.ShowTitleBar, Resizable: card.Resizable,
 		DockButton: card.ShowDockButton, CollapseButton: card.ShowCollapseButton, CloseButton: card.ShowCloseButton,
-	})
-	s.card.OnClose = func() { l.remove(func(other *slot) bool { return other == s }) }
+	}
 }
 
 func (l *Loader) title(entry *guiconfig.Plugin) string {
 	definition, _ := l.registry.Find(entry.Filename)
+	if s := l.find(holding(entry)); s != nil {
+		definition = s.instance.Definition
+	}
 	return cmp.Or(entry.Card.Title, definition.Title, entry.Name)
 }
 

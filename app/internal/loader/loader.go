@@ -30,6 +30,8 @@ type Loader struct {
 
 	config *guiconfig.Config
 	slots  []*slot
+	// dismissed are the entries whose plugins the user has closed.
+	dismissed []*guiconfig.Plugin
 	// faults holds what was reported of each entry, to be forgotten when that is edited.
 	faults map[*guiconfig.Plugin]problem.List
 }
@@ -78,6 +80,8 @@ func (l *Loader) Apply(config *guiconfig.Config) Outcome {
 	for _, pair := range change.Kept {
 		if s := l.find(holding(pair.Before)); s != nil {
 			s.entry = pair.After
+		} else if at := slices.Index(l.dismissed, pair.Before); at >= 0 {
+			l.dismissed[at] = pair.After
 		}
 	}
 	for _, pair := range change.Rearranged {
@@ -188,7 +192,27 @@ func (l *Loader) Add(definition plugin.Definition) {
 }
 
 // Remove stops a plugin at the user's wish.
-func (l *Loader) Remove(definition plugin.Definition) { l.remove(running(definition)) }
+func (l *Loader) Remove(definition plugin.Definition) { l.dismiss(running(definition)) }
+
+// Show starts a plugin unless it runs, and opens its card. It reports whether there was nothing to do.
+func (l *Loader) Show(definition plugin.Definition) (wasShown bool) {
+	wasShown = l.Has(definition)
+	if !wasShown {
+		l.Add(definition)
+	}
+	if s := l.find(running(definition)); s != nil && s.card != nil && s.card.Options().Collapsed {
+		s.card.SetCollapsed(false)
+		return false
+	}
+	return wasShown
+}
+
+func (l *Loader) dismiss(which func(*slot) bool) {
+	if s := l.find(which); s != nil && slices.Contains(l.config.Plugins, s.entry) && !slices.Contains(l.dismissed, s.entry) {
+		l.dismissed = append(l.dismissed, s.entry)
+	}
+	l.remove(which)
+}
 
 func (l *Loader) remove(which func(*slot) bool) (found bool) {
 	s := l.find(which)

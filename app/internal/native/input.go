@@ -10,9 +10,20 @@ import (
 	"github.com/pergola-sim/pergola/app/plugin"
 )
 
-// Intercept offers each key that goes down to keyDown, and passes it to Fyne only
-// if that does not take it. All handling of input runs inside guard.
-func (w Window) Intercept(keyDown func(plugin.Shortcut) (taken bool), keyUp func(fyne.KeyName), guard func(func())) {
+// Hooks see input before any widget does.
+type Hooks struct {
+	// KeyDown keeps a key from Fyne by taking it.
+	KeyDown func(plugin.Shortcut) (taken bool)
+	KeyUp   func(fyne.KeyName)
+	// Press is told where a mouse button goes down.
+	Press func(fyne.Position)
+	// Guard runs all handling of input.
+	Guard func(handleInput func())
+}
+
+// Intercept puts hooks between the platform and Fyne.
+func (w Window) Intercept(hooks Hooks) {
+	guard := hooks.Guard
 	key, char := w.glfw.SetKeyCallback(nil), w.glfw.SetCharCallback(nil)
 	button, move, scroll := w.glfw.SetMouseButtonCallback(nil), w.glfw.SetCursorPosCallback(nil), w.glfw.SetScrollCallback(nil)
 
@@ -21,9 +32,9 @@ func (w Window) Intercept(keyDown func(plugin.Shortcut) (taken bool), keyUp func
 		guard(func() {
 			switch action {
 			case glfw.Press:
-				taken[code] = keyDown(plugin.Shortcut{Key: keyName(code), Modifier: modifierOf(modifiers)})
+				taken[code] = hooks.KeyDown(plugin.Shortcut{Key: keyName(code), Modifier: modifierOf(modifiers)})
 			case glfw.Release:
-				keyUp(keyName(code))
+				hooks.KeyUp(keyName(code))
 			}
 			if !taken[code] {
 				key(window, code, scancode, action, modifiers)
@@ -31,6 +42,10 @@ func (w Window) Intercept(keyDown func(plugin.Shortcut) (taken bool), keyUp func
 		})
 	})
 	w.glfw.SetMouseButtonCallback(func(window *glfw.Window, which glfw.MouseButton, action glfw.Action, modifiers glfw.ModifierKey) {
+		if action == glfw.Press {
+			x, y := window.GetCursorPos()
+			hooks.Press(fyne.NewPos(float32(x)/w.canvas.Scale(), float32(y)/w.canvas.Scale()))
+		}
 		guard(func() { button(window, which, action, modifiers) })
 	})
 	w.glfw.SetCharCallback(func(window *glfw.Window, typed rune) { guard(func() { char(window, typed) }) })

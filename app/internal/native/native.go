@@ -35,11 +35,14 @@ func Connect() error {
 }
 
 // Window is the platform's window under one of Fyne's.
-type Window struct{ glfw *glfw.Window }
+type Window struct {
+	glfw   *glfw.Window
+	canvas fyne.Canvas
+}
 
 // Show shows a window, or says why that cannot be done.
 func Show(window fyne.Window) (Window, error) {
-	var shown Window
+	shown := Window{canvas: window.Canvas()}
 	logged, _ := Quietly(func() {
 		window.Show()
 		// Fyne does not hand out its GLFW window, but makes it current here.

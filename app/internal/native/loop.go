@@ -1,0 +1,31 @@
+package native
+
+import (
+	"sync/atomic"
+	_ "unsafe" // for go:linkname
+
+	"fyne.io/fyne/v2"
+)
+
+// loopRuns is the flag by which Fyne refuses to start its event loop twice.
+//
+//go:linkname loopRuns fyne.io/fyne/v2/internal/driver/glfw.running
+var loopRuns atomic.Bool
+
+// Run runs the application inside guard, and carries on after each panic that guard recovers from.
+//
+// Fyne calls widgets' layouts and generators straight from its loop, where nothing can be put round
+// them. Their panic unwinds the loop, but leaves the windows whole, so it is entered again.
+func Run(application fyne.App, guard func(func())) {
+	run := application.Run
+	for ended := false; !ended; {
+		guard(func() {
+			run()
+			ended = true
+		})
+		run = func() {
+			loopRuns.Store(false)
+			application.Driver().Run()
+		}
+	}
+}

@@ -1,0 +1,94 @@
+// Package panel holds what the panels that report on a run have in common.
+package panel
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+
+	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/widgets"
+	"github.com/pergola-sim/pergola/widgets/icon"
+)
+
+// Every has work done on the UI thread, with an interval between one time and the next, until the plugin ends.
+func Every(host plugin.Host, interval time.Duration, work func()) {
+	var timer *time.Timer
+	timer = time.AfterFunc(time.Hour, func() {
+		host.Do(func() {
+			work()
+			timer.Reset(interval)
+		})
+	})
+	timer.Reset(interval)
+	host.OnClose(func() { timer.Stop() })
+}
+
+// Tool returns a small button. Its label may be empty.
+func Tool(picture icon.Icon, label, tooltip string, tapped func()) *widgets.Button {
+	button := widgets.NewButton(picture, tooltip, tapped)
+	button.Label, button.IconSize, button.LabelSize = label, 16, theme.SizeNameCaptionText
+	return button
+}
+
+// Tools puts buttons close together.
+func Tools(buttons ...fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedHBoxLayout(1), buttons...)
+}
+
+// Padded gives a panel's content its margin.
+func Padded(content fyne.CanvasObject) fyne.CanvasObject {
+	return container.New(layout.NewCustomPaddedLayout(6, 4, 6, 6), content)
+}
+
+// Enable greys a button out, or brings it back.
+func Enable(button *widgets.Button, enabled bool) {
+	if button.Disabled == enabled {
+		button.Disabled = !enabled
+		button.Refresh()
+	}
+}
+
+// Reveal shows or hides an object. What is so already costs no repaint.
+func Reveal(object fyne.CanvasObject, visible bool) {
+	if visible && !object.Visible() {
+		object.Show()
+		object.Refresh()
+	} else if !visible && object.Visible() {
+		object.Hide()
+	}
+}
+
+// IsFile reports whether a problem's place may be on disk, and is not something built in or a service.
+func IsFile(name string) bool {
+	return name != "" && !strings.HasPrefix(name, "(") && !strings.HasPrefix(name, "/world/")
+}
+
+// Open hands a file to the program that the desktop opens it with.
+func Open(host plugin.Host, path string) {
+	path, _ = filepath.Abs(path)
+	command := exec.Command("xdg-open", path)
+	switch runtime.GOOS {
+	case "darwin":
+		command = exec.Command("open", "-t", path)
+	case "windows":
+		command = exec.Command("notepad", path)
+	}
+	host.Go(func(context.Context) { // The editor may well outlast the plugin.
+		if err := command.Run(); err != nil {
+			host.Do(func() {
+				host.Report(problem.Place{}.Errorf("%s was not opened: %v", path, fmt.Errorf("%s: %w", command.Args[0], err)).Advise("open it in your editor"))
+			})
+		}
+	})
+}

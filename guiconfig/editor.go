@@ -28,7 +28,7 @@ type Editor struct {
 func Edit(path string) (*Editor, error) {
 	document, err := xmlfile.Read(path)
 	if path == "" || errors.Is(err, fs.ErrNotExist) {
-		document, err = xmlfile.Parse(assets.GUIConfig(), builtInName)
+		document, err = xmlfile.Parse(assets.GUIConfig(), "built-in gui.config")
 	}
 	if err != nil {
 		return nil, err

@@ -230,8 +230,10 @@ func TestFollowingMotionAllocatesNothing(t *testing.T) {
 		for model := range component.Model.All(w) {
 			component.Pose.Set(&w.Store, model, d.pose(4))
 		}
-		w.scene.Update()
+		w.scene.follow(false)
+		w.scene.build()
 	}
+	w.scene.Update()
 	if allocations := testing.AllocsPerRun(20, scatter); allocations > 0 {
 		t.Errorf("%g allocations", allocations)
 	}

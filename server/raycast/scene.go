@@ -84,7 +84,7 @@ func (s *Scene) Close() {
 	}
 }
 
-// Update brings the scene into line with the store. It allocates nothing if things have only moved.
+// Update brings the scene into line with the store. That is quick if things have only moved.
 func (s *Scene) Update() {
 	// decay is how much worse than when it was built the tree may get.
 	const decay = 1.5

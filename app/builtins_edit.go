@@ -1,6 +1,17 @@
 package app
 
-import "github.com/pergola-sim/pergola/app/plugin"
+import (
+	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/app/plugins/contextmenu"
+	"github.com/pergola-sim/pergola/app/plugins/copypaste"
+	"github.com/pergola-sim/pergola/app/plugins/inspector"
+	"github.com/pergola-sim/pergola/app/plugins/selectentities"
+)
 
 // registerEditing offers the plugins that select and change entities.
-func registerEditing(*plugin.Registry) {}
+func registerEditing(registry *plugin.Registry) {
+	selectentities.Register(registry)
+	contextmenu.Register(registry)
+	copypaste.Register(registry)
+	inspector.Register(registry)
+}

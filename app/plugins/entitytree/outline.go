@@ -1,9 +1,9 @@
 package entitytree
 
 import (
+	"github.com/pergola-sim/pergola/app/plugins/internal/entities"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
-	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/widgets/icon"
 )
 
@@ -28,7 +28,7 @@ func outlineOf(view ecs.View) []entry {
 	add = func(parent ecs.Entity, depth int) {
 		for child := range view.Children(parent) {
 			at := len(outline)
-			kind, picture := describe(view, child)
+			kind, picture := entities.Describe(view, child)
 			outline = append(outline, entry{entity: child, name: component.Name.Of(view, child), kind: kind, icon: picture, depth: depth})
 			add(child, depth+1)
 			outline[at].descendants = len(outline) - at - 1
@@ -40,26 +40,22 @@ func outlineOf(view ecs.View) []entry {
 	return outline
 }
 
-var lightIcons = map[sdf.LightType]icon.Icon{
-	sdf.PointLight: icon.PointLight, sdf.DirectionalLight: icon.DirectionalLight, sdf.SpotLight: icon.SpotLight,
-}
-
-func describe(view ecs.View, e ecs.Entity) (kind string, picture icon.Icon) {
-	switch {
-	case component.Model.Has(view, e):
-		return "model", icon.Box
-	case component.Link.Has(view, e):
-		return "link", icon.Link
-	case component.Joint.Has(view, e):
-		return "joint", icon.Joint
-	case component.Visual.Has(view, e):
-		return "visual", icon.Visual
-	case component.Collision.Has(view, e):
-		return "collision", icon.Collision
-	case component.Light.Has(view, e):
-		return "light", lightIcons[component.Light.Of(view, e).Type]
-	case component.Sensor.Has(view, e):
-		return "sensor", icon.Camera
+// find returns the places of the entries to show, and of those among them that match. What
+// holds a match is shown too, and so is what is inside one that the user has opened.
+func find(outline []entry, matches func(string) bool, open map[ecs.Entity]bool) (shown, found []int) {
+	var holders []int // of the entry at hand, outermost first
+	var isOpen []bool // for each of them, whether it shows all its children
+	listed := 0       // how many of them are in shown
+	for n, e := range outline {
+		holders, isOpen, listed = append(holders[:e.depth], n), isOpen[:e.depth], min(listed, e.depth)
+		isMatch := matches(e.name + " " + e.kind)
+		if isMatch {
+			found = append(found, n)
+		}
+		inSight := isMatch || e.depth > 0 && isOpen[e.depth-1]
+		if isOpen = append(isOpen, inSight && open[e.entity]); inSight {
+			shown, listed = append(shown, holders[listed:]...), len(holders)
+		}
 	}
-	return "entity", icon.Link
+	return shown, found
 }

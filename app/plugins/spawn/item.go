@@ -18,6 +18,8 @@ type item struct {
 	name    string
 	// ghost has the pose that the SDF gives, which is relative to the clicked point.
 	ghost plugin.Ghost
+	// originals are what a paste copies, in place of a request.
+	originals []original
 }
 
 // readItem leaves the warnings to the server, which reads the same again.
@@ -62,6 +64,19 @@ func (it *item) hint() string {
 		return "Click to drop the " + it.name + ", Shift+click to set it down, Esc to cancel"
 	}
 	return "Click to place the " + it.name + ", Esc to cancel"
+}
+
+func (it *item) edits(pose spatial.Pose) (label string, edits []plugin.Edit) {
+	for _, o := range it.originals {
+		edits = append(edits, plugin.Copy(o.entity, pose.Mul(o.offset)))
+	}
+	switch {
+	case edits != nil:
+		return "Paste " + strings.TrimPrefix(it.name, "copy of "), edits
+	case it.request.URI != "":
+		return "Insert " + it.name, []plugin.Edit{plugin.Include(it.request.URI, pose)}
+	}
+	return "Insert " + it.name, []plugin.Edit{plugin.Insert(it.request.SDF, pose)}
 }
 
 func (it *item) poseAt(hit plugin.Hit, lifted bool) spatial.Pose {

@@ -4,31 +4,26 @@ package spawn
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/pergola-sim/pergola/app/plugin"
-	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/resource"
 	"github.com/pergola-sim/pergola/server/spatial"
-	"github.com/pergola-sim/pergola/server/transport"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 	"github.com/pergola-sim/pergola/widgets"
 )
 
 // Register offers the plugin.
 func Register(registry *plugin.Registry) {
-	registry.Add(plugin.Definition{Filename: "Spawn", Load: load})
+	registry.Add(plugin.Definition{Filename: "Spawn", Summary: "Place what is inserted or pasted", Group: plugin.BehindGroup, Load: load})
 }
 
 type spawner struct {
 	host    plugin.Host
-	service string
 	// current is the request being carried out, if stopReading is not nil.
 	current     plugin.SpawnRequested
 	stopReading context.CancelFunc
@@ -39,8 +34,9 @@ type spawner struct {
 }
 
 func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
-	s := &spawner{host: host, service: plugin.WorldTopic(host, "create/blocking"), pointer: widgets.Pointer{Action: widgets.Leave}}
+	s := &spawner{host: host, pointer: widgets.Pointer{Action: widgets.Leave}}
 	plugin.On(host, s.request)
+	plugin.On(host, s.paste)
 	plugin.On(host, s.point)
 	plugin.On(host, func(plugin.SceneChanged) { s.end() })
 	host.OnKey(fyne.KeyEscape, s.end)
@@ -72,12 +68,25 @@ func (s *spawner) request(request plugin.SpawnRequested) {
 	})
 }
 
+func (s *spawner) paste(request plugin.PasteRequested) {
+	s.end()
+	thing := &item{name: "copy"}
+	if scene := s.host.Scene(); scene != nil && len(request.Entities) > 0 {
+		thing = copiesOf(s.host.Entities(), scene, request.Entities)
+	} else if scene != nil {
+		return
+	}
+	s.stopReading = func() {}
+	s.host.Emit(plugin.Spawning{Pasting: true})
+	s.begin(thing, nil)
+}
+
 func (s *spawner) begin(thing *item, err error) {
 	switch {
 	case err != nil:
 	case s.host.Scene() == nil:
 		err = refusal(thing, "there is no 3D view to place it in").Advise("add one from the Plugins menu")
-	case len(s.host.Node().Bus().Providers(s.service)) == 0:
+	case !s.host.HasSystem("user-commands"):
 		err = withoutUserCommands(thing)
 	default:
 		s.placing = thing
@@ -126,20 +135,15 @@ func (s *spawner) point(event plugin.ScenePointer) {
 }
 
 func (s *spawner) insert(thing *item, pose spatial.Pose) {
-	request := &msgs.EntityFactory{From: &msgs.EntityFactory_Sdf{Sdf: thing.request.SDF}, Pose: msgs.NewPose(pose), AllowRenaming: true}
-	if uri := thing.request.URI; uri != "" {
-		request.From = &msgs.EntityFactory_SdfFilename{SdfFilename: uri}
-	}
-	transport.CallAsync(s.host.Node(), s.service, request, func(reply *msgs.Boolean, err error) {
-		switch {
-		case errors.Is(err, transport.ErrNoService):
-			s.host.Report(withoutUserCommands(thing))
-		case err != nil:
-			s.host.Report(refusal(thing, err.Error()))
-		case !reply.GetData():
-			s.host.Report(refusal(thing, reason(reply)))
+	label, edits := thing.edits(pose)
+	s.host.Try(label, func(outcome plugin.Outcome) {
+		if outcome.Err == nil {
+			s.host.Select(outcome.Created...)
 		}
-	})
+		for _, p := range problem.From(outcome.Err, problem.Place{}) {
+			s.host.Report(refusal(thing, p.Message).Advise("%s", p.Advice))
+		}
+	}, edits...)
 }
 
 func refusal(thing *item, cause string) problem.Problem {
@@ -149,13 +153,4 @@ func refusal(thing *item, cause string) problem.Problem {
 func withoutUserCommands(thing *item) problem.Problem {
 	return refusal(thing, "the UserCommands system is not running").
 		Advise("add gz-sim-user-commands-system to server.config or to the world")
-}
-
-func reason(reply *msgs.Boolean) string {
-	for _, entry := range reply.GetHeader().GetData() {
-		if entry.GetKey() == "error" {
-			return strings.Join(entry.GetValue(), "; ")
-		}
-	}
-	return "the server refused it"
 }

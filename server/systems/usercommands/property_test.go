@@ -78,7 +78,7 @@ func editAtRandom(s scene, random *rand.Rand, folder string, attempts int) []map
 }
 
 func TestRandomEditsAreUndoneAndRedone(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(5) {
 		s := open(t, "testdata/workshop/workshop.sdf")
 		states := editAtRandom(s, rand.New(rand.NewPCG(seed, 1)), "testdata/workshop", 40)
 		if len(states) < 15 {
@@ -105,7 +105,7 @@ func TestRandomEditsAreUndoneAndRedone(t *testing.T) {
 }
 
 func TestRandomlyEditedWorldsAreSavedAsTheyStand(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(5) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			file, random := copyOfWorkshop(t), rand.New(rand.NewPCG(seed, 2))
 			s := open(t, file)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -194,8 +195,12 @@ func factsOf(view ecs.View, e ecs.Entity) facts {
 }
 
 func difference(a, b map[string]facts) string {
-	if reflect.DeepEqual(a, b) {
-		return ""
+	a, b = maps.Clone(a), maps.Clone(b)
+	for name := range a { // cmp is slow, so it gets only what is not the very same
+		if reflect.DeepEqual(a[name], b[name]) {
+			delete(a, name)
+			delete(b, name)
+		}
 	}
 	return cmp.Diff(a, b, cmpopts.EquateApprox(1e-9, 1e-9))
 }

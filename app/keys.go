@@ -7,6 +7,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/widgets"
 )
 
 var (
@@ -27,6 +28,10 @@ func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 		return false
 	}
 	s.held[pressed.Key] = true
+	if field, typing := focused.(*widgets.NumberField); typing && pressed.Key == fyne.KeyEscape {
+		field.CancelTyping() // Losing the focus would enter the number.
+		return true
+	}
 	if pressed.Key == fyne.KeyEscape {
 		canvas.Unfocus()
 		if s.chrome.Sheet.Visible() || s.start.Visible() {

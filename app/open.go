@@ -40,6 +40,9 @@ type world struct {
 	wroteConfig bool
 	// files are those that the world was read from.
 	files *worldFiles
+	// savedAs is the file that the window last saved the world to.
+	savedAs      string
+	askingToSave bool
 	// reloads says that the world takes the place of an earlier state of itself.
 	reloads bool
 	// stopService, if it is set before ctx ends, is called to stop a server in another process.
@@ -76,7 +79,7 @@ func (s *shell) open(config server.Config) {
 func (s *shell) openFile(file string) {
 	config := s.options.Server
 	config.File, config.SDF, config.Plugins, config.Running, config.InitialSimTime = file, "", nil, false, 0
-	s.open(config)
+	s.unlessUnsaved(func() { s.open(config) })
 }
 
 // connect waits in the background for a server in another process, and says so.
@@ -149,6 +152,7 @@ func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, proble
 	s.chrome.Notices.Clear()
 
 	w.hub = host.New(w.ctx, s, sim)
+	w.hub.OnHistory = s.historyChanged
 	w.loader = loader.New(&s.registry, w.hub, s.chrome.Dock, s.Report, s.chrome.Status.Forget)
 	w.news.deliver()
 	go w.news.forward(w.ctx)
@@ -204,8 +208,7 @@ func (s *shell) endOpening() {
 		s.chrome.SetTitle("No world")
 		return
 	}
-	s.chrome.SetTitle(s.world.name)
-	s.window.SetTitle(s.world.name + " – " + appName)
+	s.showTitle()
 }
 
 // result waits for the worlds to stop, once the window has closed.

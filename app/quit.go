@@ -10,7 +10,9 @@ import (
 
 // askToQuit follows <dialog_on_exit>. A server in this process always ends with
 // the window; one in another process only if that is asked for.
-func (s *shell) askToQuit() {
+func (s *shell) askToQuit() { s.unlessUnsaved(s.confirmQuit) }
+
+func (s *shell) confirmQuit() {
 	exit := s.settings.Exit
 	if !exit.Ask {
 		s.leave(exit.ShutdownServer)

@@ -187,11 +187,12 @@ func (s *shell) reloadWorld() {
 	if !s.canReload() {
 		return
 	}
-	w := s.world
-	config := w.config
-	config.Running = false
-	s.open(config)
-	s.opening.reloads = true
+	s.unlessUnsaved(func() {
+		config := s.world.config
+		config.Running = false
+		s.open(config)
+		s.opening.reloads = true
+	})
 }
 
 // carry is called just before a world closes.

@@ -13,6 +13,8 @@ const (
 	ColorNameToolbar      fyne.ThemeColorName = "pergola.toolbar"
 	ColorNameToolbarText  fyne.ThemeColorName = "pergola.toolbarText"
 	ColorNameTitleBarText fyne.ThemeColorName = "pergola.titleBarText"
+	// ColorNameBlue is that of the Z axis, beside the red of errors and the green of success.
+	ColorNameBlue fyne.ThemeColorName = "pergola.blue"
 )
 
 // Theme is Pergola's look. Start from LightTheme or DarkTheme.
@@ -26,6 +28,7 @@ type Theme struct {
 	panel, field, line     color.NRGBA
 	text, muted, faint     color.NRGBA
 	warning, failure, good color.NRGBA
+	blue                   color.NRGBA
 }
 
 // LightTheme returns dark text on light panels.
@@ -37,7 +40,7 @@ func LightTheme() Theme {
 		variant: theme.VariantLight,
 		panel:   rgb(0xffffff), field: rgb(0xf3f5f7), line: rgb(0xd9dde2),
 		text: rgb(0x1d2329), muted: rgb(0x66707b), faint: rgb(0xa3abb4),
-		warning: rgb(0xa85f00), failure: rgb(0xc62f2f), good: rgb(0x1f8a4c),
+		warning: rgb(0xa85f00), failure: rgb(0xc62f2f), good: rgb(0x1f8a4c), blue: rgb(0x2563c9),
 	}
 }
 
@@ -50,7 +53,7 @@ func DarkTheme() Theme {
 		variant: theme.VariantDark,
 		panel:   rgb(0x22272e), field: rgb(0x2d333b), line: rgb(0x3d444d),
 		text: rgb(0xe6e9ed), muted: rgb(0x9aa4af), faint: rgb(0x68727d),
-		warning: rgb(0xf0b04a), failure: rgb(0xf47067), good: rgb(0x57c785),
+		warning: rgb(0xf0b04a), failure: rgb(0xf47067), good: rgb(0x57c785), blue: rgb(0x6cb0ff),
 	}
 }
 
@@ -95,6 +98,8 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 		return t.warning
 	case theme.ColorNameError:
 		return t.failure
+	case ColorNameBlue:
+		return t.blue
 	case theme.ColorNameSuccess:
 		return t.good
 	}

@@ -45,6 +45,8 @@ type Pointer struct {
 	Button  desktop.MouseButton
 	// Modifiers are the keys that were down at the Press.
 	Modifiers fyne.KeyModifier
+	// OnCanvas is where in the window a Click was, for a menu to open there.
+	OnCanvas fyne.Position
 }
 
 // Viewport shows pictures that are drawn elsewhere, pixel for pixel, and reports
@@ -107,7 +109,7 @@ func (v *Viewport) MouseUp(event *desktop.MouseEvent) {
 	if event.Button != v.held {
 		return
 	}
-	click := Pointer{Action: Click, Button: v.held}
+	click := Pointer{Action: Click, Button: v.held, OnCanvas: event.AbsolutePosition}
 	clicked := !v.dragging
 	v.release()
 	if clicked {

@@ -36,7 +36,11 @@ type SpawnRequested struct {
 }
 
 // Spawning says which request is being carried out. It is the zero value when that has ended.
-type Spawning struct{ Request SpawnRequested }
+type Spawning struct {
+	Request SpawnRequested
+	// Pasting says that it is a [PasteRequested], which has no Request.
+	Pasting bool
+}
 
 // GUIEvent implements Event.
 func (SceneChanged) GUIEvent() {}

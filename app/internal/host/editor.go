@@ -45,7 +45,7 @@ func (h *Hub) connectEditor() {
 // followUserCommands starts afresh when the system that keeps the history comes or goes.
 func (h *Hub) followUserCommands(running bool) {
 	h.editor.orphaned, h.editor.history = h.History().Unsaved, nil
-	h.Emit(plugin.HistoryChanged{})
+	h.historyChanged()
 	if running {
 		h.send(&msgs.EditRequest{Action: msgs.EditRequest_QUERY}, func(plugin.Outcome) {})
 	}
@@ -69,8 +69,17 @@ func (h *Hub) setHistory(history *msgs.EditHistory) {
 	if steps := history.GetResetSteps(); steps > 0 {
 		h.shell.Notify("The world is as it was loaded", fmt.Sprintf("Edit > Redo all brings back your edits (%d).", steps))
 	}
-	h.Emit(plugin.HistoryChanged{})
+	h.historyChanged()
 }
+
+func (h *Hub) historyChanged() {
+	if h.Emit(plugin.HistoryChanged{}); h.OnHistory != nil {
+		h.OnHistory()
+	}
+}
+
+// IsEditing reports whether the server has yet to answer an edit.
+func (h *Hub) IsEditing() bool { return h.editor.busy }
 
 func (h *Hub) send(request *msgs.EditRequest, done func(plugin.Outcome)) {
 	e := &h.editor

@@ -43,6 +43,8 @@ type World interface {
 type Hub struct {
 	// OnPanic is told of a plugin that has been switched off after it loaded.
 	OnPanic func(*Instance)
+	// OnHistory is told when [Hub.History] has changed.
+	OnHistory func()
 
 	ctx       context.Context
 	stop      context.CancelFunc

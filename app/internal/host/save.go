@@ -30,8 +30,8 @@ func (h *Hub) Locate(done func(file string)) {
 }
 
 // Save writes the world to a file, with every edit that has been asked for so far. The file is
-// replaced at once or not at all. Just before, writing is told what it will hold.
-func (h *Hub) Save(path string, writing func(content []byte), done func(Saved)) {
+// replaced at once or not at all.
+func (h *Hub) Save(path string, done func(Saved)) {
 	h.send(&msgs.EditRequest{Action: msgs.EditRequest_QUERY}, func(plugin.Outcome) {
 		revision := h.editor.history.GetRevision()
 		h.editor.busy = true // Later edits wait, so that the text is that of this revision.
@@ -43,7 +43,6 @@ func (h *Hub) Save(path string, writing func(content []byte), done func(Saved)) 
 				done(saved)
 				return
 			}
-			writing(saved.Content)
 			go func() {
 				saved.Err = homefile.Replace(path, saved.Content)
 				Do(h.ctx, func() { h.finishSaving(revision, saved, done) })

@@ -16,8 +16,7 @@ import (
 // awaited are the plugins of Gazebo's default gui.config that Pergola lacks. Every
 // user's file lists them, so a warning for each would hide the warnings that matter.
 var awaited = []string{
-	"CameraTracking", "ComponentInspector", "CopyPaste", "EntityContextMenuPlugin", "MarkerManager",
-	"Screenshot", "SelectEntities", "TransformControl", "VisualizationCapabilities",
+	"CameraTracking", "MarkerManager", "Screenshot", "TransformControl", "VisualizationCapabilities",
 }
 
 // Loader holds the plugins of one world. It belongs to the UI thread.

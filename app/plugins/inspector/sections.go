@@ -41,7 +41,9 @@ func tip(tooltip string, row *widgets.NumberRow) *widgets.NumberRow {
 	return row
 }
 
-func xyz(tooltip string, step float64) *widgets.NumberRow { return tip(tooltip, plain("", step, "X", "Y", "Z")) }
+func xyz(tooltip string, step float64) *widgets.NumberRow {
+	return tip(tooltip, plain("", step, "X", "Y", "Z"))
+}
 
 func parts(v spatial.Vec3) []float64 { return []float64{v.X, v.Y, v.Z} }
 

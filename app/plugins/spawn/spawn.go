@@ -23,7 +23,7 @@ func Register(registry *plugin.Registry) {
 }
 
 type spawner struct {
-	host    plugin.Host
+	host plugin.Host
 	// current is the request being carried out, if stopReading is not nil.
 	current     plugin.SpawnRequested
 	stopReading context.CancelFunc

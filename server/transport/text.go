@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/prototext"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoregistry"
 )
 
 // ErrNoSubscriber is the cause of an error when a message would reach nobody.
@@ -18,6 +19,7 @@ const maxListedTopics = 20
 
 // PublishText publishes a message written in protobuf's text form, such as
 // "data: 1.5". The type is that of the topic's first subscriber that can read the text.
+// To subscribers that all take any type, no text is a gz.msgs.Empty.
 func (b *Bus) PublishText(topicName, text string) error {
 	name, err := fullName(topicName)
 	if err != nil {
@@ -60,6 +62,10 @@ func parseFor(subscribers []*Subscription, text string) (proto.Message, error) {
 			return message, nil
 		}
 		failure = fmt.Errorf("%q is not a %s: %w", text, typeName(s.messageType), err)
+	}
+	typed := slices.ContainsFunc(subscribers, func(s *Subscription) bool { return s.messageType != nil })
+	if empty, err := protoregistry.GlobalTypes.FindMessageByName("gz.msgs.Empty"); err == nil && !typed && text == "" {
+		return empty.New().Interface(), nil
 	}
 	return nil, failure
 }

@@ -3,8 +3,6 @@
 package battery
 
 import (
-	"google.golang.org/protobuf/proto"
-
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
@@ -64,10 +62,10 @@ func (b *battery) Configure(setup *system.Setup) (err error) {
 	b.state = port.Advertise[*msgs.BatteryState](setup, "battery_name", base+"/state")
 	b.offerRecharging(setup, base+"/recharge")
 	for _, topic := range params.Strings("power_draining_topic") {
-		port.Subscribe(setup, "power_draining_topic", topic, func(proto.Message) { b.Draining = true })
+		port.OnAny(setup, "power_draining_topic", topic, func() { b.Draining = true })
 	}
 	for _, topic := range params.Strings("stop_power_draining_topic") {
-		port.Subscribe(setup, "stop_power_draining_topic", topic, func(proto.Message) { b.Draining = false })
+		port.OnAny(setup, "stop_power_draining_topic", topic, func() { b.Draining = false })
 	}
 
 	b.store, b.entity = setup.Entities, setup.Entities.Create(b.model.Entity)

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
@@ -59,7 +57,7 @@ func (c *coupling) Configure(setup *system.Setup) error {
 		port.Inert(params, "beside <detach_topic>", "topic")
 	}
 	port.Subscribe(setup, "detach_topic", detach, func(*msgs.Empty) { c.wanted = false })
-	port.Subscribe(setup, "attach_topic", params.String("attach_topic", base+"/attach"), func(proto.Message) { c.wanted = true })
+	port.OnAny(setup, "attach_topic", params.String("attach_topic", base+"/attach"), func() { c.wanted = true })
 	c.state = port.Advertise[*msgs.StringMsg](setup, "output_topic", params.String("output_topic", "/model/"+c.ChildModel+"/detachable_joint/state"))
 	return nil
 }

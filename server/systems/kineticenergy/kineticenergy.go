@@ -22,9 +22,16 @@ func Register(registry *system.Registry) {
 
 // Energies are in joules.
 type monitor struct {
-	link            system.Link
-	threshold, last float64
-	losses          *transport.Publisher[*msgs.Double]
+	link      system.Link
+	threshold float64
+	losses    *transport.Publisher[*msgs.Double]
+	history
+}
+
+type history struct {
+	energy, loss float64
+	// onset means that the last loss came suddenly, and waits for the rest of its impact.
+	onset bool
 }
 
 func (m *monitor) Configure(setup *system.Setup) error {
@@ -46,10 +53,17 @@ func (m *monitor) PostUpdate(step system.Step, view ecs.View) {
 	velocity := m.link.VelocityAt(view, body.Pose.Position)
 	spin := m.link.Pose(view).Rotation.Mul(body.Pose.Rotation).Inverse().Rotate(m.link.Velocity(view).Angular)
 	energy := (float64(body.Mass*velocity.Dot(velocity)) + spin.Dot(body.Inertia.Apply(spin))) / 2
-	if loss := m.last - energy; loss > m.threshold {
-		m.losses.Publish(&msgs.Double{Data: loss})
+	loss := max(m.energy-energy, 0)
+
+	// An impact takes two steps: one closes the gap, and the next stops the body.
+	total, onset := loss, !m.onset && loss > 2*m.loss
+	if m.onset {
+		total += m.loss
 	}
-	m.last = energy
+	if !onset && total > m.threshold {
+		m.losses.Publish(&msgs.Double{Data: total})
+	}
+	m.history = history{energy, loss, onset}
 }
 
-func (m *monitor) Reset(system.Step, *ecs.Store) { m.last = 0 }
+func (m *monitor) Reset(system.Step, *ecs.Store) { m.history = history{} }

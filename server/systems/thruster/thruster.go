@@ -63,7 +63,7 @@ func (t *thruster) Configure(setup *system.Setup) error {
 	*t = thruster{
 		Namespace: model.Name(setup.Entities), MinCommand: -1000, MaxCommand: 1000,
 		model: model, joint: port.Joint(setup, params, "joint_name"), hasDeadband: params.Has("deadband"),
-		propeller: propeller{FluidDensity: 1000, Diameter: 0.02, WakeFraction: 0.2, Alpha1: 1, coefficient: 1},
+		propeller: propeller{FluidDensity: 1000, Diameter: 0.02, WakeFraction: 0.2, Alpha1: 1},
 	}
 	if err := params.Decode(t); err != nil {
 		return err
@@ -71,7 +71,7 @@ func (t *thruster) Configure(setup *system.Setup) error {
 	if t.MaxCommand < t.MinCommand {
 		return params.Place("max_thrust_cmd").Errorf("<max_thrust_cmd> is below <min_thrust_cmd>")
 	}
-	if t.FixedCoefficient != nil {
+	if t.coefficient = t.Alpha1; t.FixedCoefficient != nil {
 		if t.coefficient = *t.FixedCoefficient; t.coefficient == 0 {
 			return params.Place("thrust_coefficient").Errorf("<thrust_coefficient> is zero, so no speed gives any thrust")
 		}

@@ -34,9 +34,8 @@ type sentry struct {
 	touched *transport.Publisher[*msgs.Boolean]
 
 	armed bool
-	// held is how long the touch has lasted, if there is one.
-	touching bool
-	held     time.Duration
+	// held is how long the touch has lasted, its first step included.
+	held time.Duration
 	// targets remembers, of each collision met, whether it is one.
 	targets map[ecs.Entity]bool
 }
@@ -57,7 +56,7 @@ func (s *sentry) Configure(setup *system.Setup) error {
 	base := "/" + strings.TrimPrefix(s.Namespace, "/")
 	s.touched = port.Advertise[*msgs.Boolean](setup, "namespace", base+"/touched")
 	port.Serve(setup, "namespace", base+"/enable", func(m *msgs.Boolean) *msgs.Empty {
-		s.armed, s.touching = m.GetData(), false
+		s.armed, s.held = m.GetData(), 0
 		return &msgs.Empty{}
 	})
 	return nil
@@ -94,9 +93,7 @@ func (s *sentry) PostUpdate(step system.Step, view ecs.View) {
 	switch {
 	case step.Paused || !s.armed:
 	case !s.feelsTarget(view):
-		s.touching = false
-	case !s.touching:
-		s.touching, s.held = true, 0
+		s.held = 0
 	default:
 		if s.held += step.Dt; s.held > s.Time {
 			s.touched.Publish(&msgs.Boolean{Data: true})
@@ -136,6 +133,6 @@ func (s *sentry) isTarget(view ecs.View, collision ecs.Entity) bool {
 }
 
 func (s *sentry) Reset(system.Step, *ecs.Store) {
-	s.armed, s.touching = s.Enabled, false
+	s.armed, s.held = s.Enabled, 0
 	clear(s.targets) // ids are given out again
 }

@@ -25,6 +25,11 @@ func Subscribe[M proto.Message](setup *system.Setup, parameter, topic string, re
 	Check(setup.Params, parameter, actuator.Subscribe(setup, parameter, topic, receive))
 }
 
+// OnAny listens for messages of any type, whose content does not matter.
+func OnAny(setup *system.Setup, parameter, topic string, receive func()) {
+	Subscribe(setup, parameter, topic, func(proto.Message) { receive() })
+}
+
 // Advertise returns a publisher on a topic, or nil if that failed.
 func Advertise[M proto.Message](setup *system.Setup, parameter, topic string) *transport.Publisher[M] {
 	publisher, err := actuator.Advertise[M](setup, parameter, topic)

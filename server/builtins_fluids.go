@@ -7,6 +7,9 @@ import (
 	"github.com/pergola-sim/pergola/server/systems/buoyancy"
 	"github.com/pergola-sim/pergola/server/systems/comms"
 	"github.com/pergola-sim/pergola/server/systems/detachablejoint"
+	"github.com/pergola-sim/pergola/server/systems/drivetopose"
+	"github.com/pergola-sim/pergola/server/systems/elevator"
+	"github.com/pergola-sim/pergola/server/systems/followactor"
 	"github.com/pergola-sim/pergola/server/systems/hydrodynamics"
 	"github.com/pergola-sim/pergola/server/systems/jointtrajectory"
 	"github.com/pergola-sim/pergola/server/systems/kineticenergy"
@@ -26,6 +29,9 @@ func registerFluids(registry *system.Registry) {
 	buoyancy.Register(registry)
 	comms.Register(registry)
 	detachablejoint.Register(registry)
+	drivetopose.Register(registry)
+	elevator.Register(registry)
+	followactor.Register(registry)
 	hydrodynamics.Register(registry)
 	jointtrajectory.Register(registry)
 	kineticenergy.Register(registry)

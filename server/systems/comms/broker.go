@@ -54,7 +54,7 @@ const (
 
 type packet struct {
 	frame *msgs.Dataframe
-	// age is zero in the step in which the packet leaves its origin.
+	// age is the time since the start of the step in which the packet left its origin.
 	age    time.Duration
 	origin spatial.Vec3
 }
@@ -179,7 +179,6 @@ func (b *broker) PreUpdate(step system.Step, store *ecs.Store) {
 	underWay := b.packets[:0]
 	for i := range b.packets {
 		if p := &b.packets[i]; b.move(p, step, store) == travelling {
-			p.age += step.Dt
 			underWay = append(underWay, *p)
 		}
 	}
@@ -194,8 +193,9 @@ func (b *broker) move(p *packet, step system.Step, store *ecs.Store) fate {
 	}
 	if p.age == 0 {
 		p.origin, p.frame.Header = from.position, cmp.Or(p.frame.Header, &msgs.Header{})
-		p.frame.Header.Stamp = msgs.NewTime(step.SimTime)
+		p.frame.Header.Stamp = msgs.NewTime(step.SimTime - step.Dt)
 	}
+	p.age += step.Dt
 	outcome := b.medium.carry(p, from, to, b.clock)
 	if outcome == delivered {
 		for _, outlet := range to.outlets {

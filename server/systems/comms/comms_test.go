@@ -77,10 +77,10 @@ func TestSoundTakesTimeAndPacketsCollide(t *testing.T) {
 		return bodytest.Plugin("acoustic-comms", "AcousticComms", append(params, "speed_of_sound=1500")...)
 	}
 	w, send := start(t, "151", water("collision_time_per_byte=0.02"))
-	count(w, send(2, 101), 0, 0)
+	count(w, send(2, 100), 0, 0)
 	count(w, send(0, 1), 1, 0)
-	count(w, send(1, 102), 0, 0)
-	count(w, send(1, 102), 1, 0)
+	count(w, send(1, 101), 0, 0)
+	count(w, send(1, 101), 1, 0)
 	w, send = start(t, "151", water("max_range=150"))
 	count(w, send(1, 200), 0, 0)
 	// At 10 m this noise is as loud as the signal, so half of all bytes are spoilt.

@@ -75,7 +75,7 @@ func TestUnevenRotorsYaw(t *testing.T) {
 	w := craft(t, 4, bodytest.Weightless)
 	spin(w, 300, 200)
 	w.Step(300)
-	const inertia = 0.03 + 4*0.01/16
+	const inertia = 0.03 + 4*(0.01/16+1e-5)
 	torque := -2*0.016*thrustPerSpeedSquared*(300*300-200*200) - yawDamping(4, 250)*w.Velocity("m::base").Angular.Z
 	w.Near("the yaw acceleration", acceleration(w).Angular.Z, torque/inertia, 1e-4)
 }

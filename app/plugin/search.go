@@ -28,7 +28,7 @@ func (r *Registry) AddPluginPath(folder string) { r.folders = append(r.folders, 
 // that holds several, name chooses by their Filename or Title. The error is a
 // warning that says why there is none.
 func (r *Registry) Open(filename, name string) (Definition, error) {
-	held, err := r.search().Find(filename)
+	held, err := search(r).Find(filename)
 	if err != nil {
 		return Definition{}, err
 	}
@@ -40,7 +40,7 @@ func (r *Registry) Open(filename, name string) (Definition, error) {
 // no built-in plugin is named like. None is opened, so they have no Load.
 func (r *Registry) Found() []Definition {
 	var found []Definition
-	for _, name := range r.search().Names() {
+	for _, name := range search(r).Names() {
 		if _, builtIn := r.Find(name); !builtIn {
 			found = append(found, Definition{Filename: name, Title: name})
 		}
@@ -49,9 +49,9 @@ func (r *Registry) Found() []Definition {
 }
 
 // Catalog says where GUI plugins are sought and what is found. It opens the libraries.
-func (r *Registry) Catalog() library.Listing { return r.search().List() }
+func (r *Registry) Catalog() library.Listing { return search(r).List() }
 
-func (r *Registry) search() library.Search[Registry, []Definition] {
+func search(r *Registry) library.Search[Registry, []Definition] {
 	builtIns := map[string][]Definition{}
 	for _, definition := range r.definitions {
 		builtIns[library.Name(definition.Filename)] = []Definition{definition}

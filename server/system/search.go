@@ -20,29 +20,29 @@ func (r *Registry) SearchLibraries(getenv func(string) string, report problem.Re
 // Systems returns the systems of a library, however its filename is spelt. Here
 // and for the other kinds, the error is a warning that says why there is none.
 func (r *Registry) Systems(filename string) ([]Definition, error) {
-	systems, err := r.systemSearch().Find(filename)
+	systems, err := systemSearch(r).Find(filename)
 	return slices.Clone(systems), err
 }
 
 // Libraries returns the filenames of all systems, in alphabetical order.
-func (r *Registry) Libraries() []string { return r.systemSearch().Names() }
+func (r *Registry) Libraries() []string { return systemSearch(r).Names() }
 
 // PhysicsEngine returns the physics engine of a name.
 func (r *Registry) PhysicsEngine(name string) (physics.Factory, error) {
-	return findEngine(r, r.physicsSearch(), name)
+	return findEngine(r, physicsSearch(r), name)
 }
 
 // RenderEngine returns the render engine of a name.
 func (r *Registry) RenderEngine(name string) (rendering.Factory, error) {
-	return findEngine(r, r.renderSearch(), name)
+	return findEngine(r, renderSearch(r), name)
 }
 
 // SensorType returns the type of sensor of a name.
-func (r *Registry) SensorType(name string) (SensorType, error) { return r.sensorSearch().Find(name) }
+func (r *Registry) SensorType(name string) (SensorType, error) { return sensorSearch(r).Find(name) }
 
 // Catalog says, for each kind, where it is sought and what is found. It opens the libraries.
 func (r *Registry) Catalog() []library.Listing {
-	return []library.Listing{r.systemSearch().List(), r.sensorSearch().List(), r.physicsSearch().List(), r.renderSearch().List()}
+	return []library.Listing{systemSearch(r).List(), sensorSearch(r).List(), physicsSearch(r).List(), renderSearch(r).List()}
 }
 
 func findEngine[Factory any](r *Registry, search library.Search[Registry, engine[Factory]], name string) (Factory, error) {
@@ -53,7 +53,9 @@ func findEngine[Factory any](r *Registry, search library.Search[Registry, engine
 	return found.factory, err
 }
 
-func (r *Registry) systemSearch() library.Search[Registry, []Definition] {
+// The searches are not methods, or every package that imports this one would compile them again.
+
+func systemSearch(r *Registry) library.Search[Registry, []Definition] {
 	search := newSearch(r, "system", func(r *Registry) map[string][]Definition { return r.systems }, func() []string {
 		return append(library.Listed(r.getenv, "GZ_SIM_SYSTEM_PLUGIN_PATH", "GAZEBO_PLUGIN_PATH"), library.AtHome(r.getenv, "sim")...)
 	})
@@ -73,16 +75,16 @@ func (r *Registry) systemSearch() library.Search[Registry, []Definition] {
 	return search
 }
 
-func (r *Registry) physicsSearch() library.Search[Registry, engine[physics.Factory]] {
+func physicsSearch(r *Registry) library.Search[Registry, engine[physics.Factory]] {
 	return newSearch(r, "physics engine", func(r *Registry) map[string]engine[physics.Factory] { return r.physics },
 		func() []string { return library.Listed(r.getenv, "GZ_SIM_PHYSICS_ENGINE_PATH") })
 }
 
-func (r *Registry) renderSearch() library.Search[Registry, engine[rendering.Factory]] {
+func renderSearch(r *Registry) library.Search[Registry, engine[rendering.Factory]] {
 	return newSearch(r, "render engine", func(r *Registry) map[string]engine[rendering.Factory] { return r.rendering }, r.installed)
 }
 
-func (r *Registry) sensorSearch() library.Search[Registry, SensorType] {
+func sensorSearch(r *Registry) library.Search[Registry, SensorType] {
 	return newSearch(r, "sensor type", func(r *Registry) map[string]SensorType { return r.sensors }, r.installed)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/pergola-sim/pergola/render/internal/scene"
 	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/rendering"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/state"
@@ -29,6 +30,9 @@ type ViewConfig struct {
 	// UIThread runs a function on the program's UI thread and waits for it. It is
 	// used to make a hidden window, where there is no EGL to draw through.
 	UIThread func(func())
+	// Engine, unless it is nil, draws the pictures in place of g3n. They then have
+	// no grid, ghost or overlays, and keep the colours that the look first had.
+	Engine rendering.Factory
 }
 
 // Look is what a view adds to the world. Shadows and fog are the world's own.

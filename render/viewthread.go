@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/pergola-sim/pergola/render/internal/draw"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/rendering"
 	"github.com/pergola-sim/pergola/server/state"
 )
 
@@ -23,8 +25,9 @@ const (
 // viewThread is the state that only a view's own thread touches.
 type viewThread struct {
 	*View
-	// renderer is nil if there is no OpenGL.
+	// renderer is nil if there is no OpenGL, or if a guest draws.
 	renderer *draw.Renderer
+	guest    *guest
 	followed *state.Subscription
 	drawn    subject
 	// drafts is whether full pictures are too slow to follow motion, as on software OpenGL.
@@ -50,7 +53,12 @@ func (v *View) run(ctx context.Context) {
 	// The thread is never unlocked, so it ends with the goroutine, driver state and all.
 	runtime.LockOSThread()
 	t := viewThread{View: v}
-	t.guard(ctx, func() error { return t.open(ctx) })
+	if v.config.Engine != nil {
+		t.guest = &guest{factory: v.config.Engine}
+		defer t.guest.close()
+	} else {
+		t.guard(ctx, func() error { return t.open(ctx) })
+	}
 	if t.renderer != nil {
 		defer t.renderer.Close()
 	}
@@ -112,7 +120,10 @@ func (t *viewThread) guard(ctx context.Context, work func() error) {
 // refresh draws a picture if it would differ from the last.
 func (t *viewThread) refresh(rested bool) error {
 	wanted := t.current()
-	t.updateScene(wanted)
+	deltas := t.updateScene(wanted)
+	if t.guest != nil {
+		return t.refreshGuest(wanted, deltas)
+	}
 	next := subject{wanted.sizedCamera(), wanted.look, wanted.ghost, wanted.scale, t.scene.Version, t.scene.ShadowVersion}
 	if t.renderer == nil || wanted.width <= 0 || wanted.height <= 0 || next == t.drawn && !rested {
 		return nil
@@ -139,10 +150,34 @@ func (t *viewThread) drawPicture(next subject, draft bool) error {
 	if draft {
 		t.rested = time.After(restTime)
 	}
+	t.publish()
+	return nil
+}
+
+func (t *viewThread) publish() {
 	t.frames.publish()
 	if t.config.Frame != nil {
 		t.config.Frame()
 	}
+}
+
+func (t *viewThread) refreshGuest(wanted settings, deltas []*ecs.Delta) error {
+	options := rendering.Options{Background: &wanted.look.Background, Ambient: &wanted.look.Ambient, Report: t.config.Report}
+	for _, delta := range deltas {
+		t.guest.apply(options, delta)
+	}
+	next := subject{camera: wanted.sizedCamera(), version: t.guest.version}
+	if wanted.width <= 0 || wanted.height <= 0 || next == t.drawn || t.guest.failure != nil {
+		return t.guest.failure
+	}
+	if err := next.camera.Check(largestGuestSide); err != nil {
+		return err
+	}
+	if err := t.guest.render(options, next.camera, t.frames.canvas(wanted.width, wanted.height)); err != nil {
+		return err
+	}
+	t.drawn = next
+	t.publish()
 	return nil
 }
 
@@ -153,18 +188,22 @@ func (t *viewThread) lookFor(look Look, draft bool) draw.Look {
 	}
 }
 
-func (t *viewThread) updateScene(wanted settings) {
+// updateScene returns the changes to the world, for a guest.
+func (t *viewThread) updateScene(wanted settings) (deltas []*ecs.Delta) {
 	t.sceneLock.Lock()
 	defer t.sceneLock.Unlock()
 	if wanted.subscription != t.followed {
 		t.followed = wanted.subscription
 		t.scene.Clear()
+		deltas = append(deltas, &ecs.Delta{Whole: true})
 	}
 	if t.followed != nil {
 		if update := t.followed.Take(); update != nil {
 			t.scene.Apply(update.Delta)
+			deltas = append(deltas, update.Delta)
 		}
 	}
 	t.scene.SetGhost(wanted.ghost.Model, wanted.ghost.Light, wanted.ghost.Pose)
 	t.scene.SetOverlays(wanted.overlays)
+	return deltas
 }

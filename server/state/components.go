@@ -12,7 +12,7 @@ import (
 )
 
 // codecs lists what goes on the wire, in the order of decoding.
-var codecs = slices.Concat(entityCodecs(), worldCodecs(), bodyCodecs(), jointCodecs(), appearanceCodecs())
+var codecs = slices.Concat(entityCodecs(), worldCodecs(), bodyCodecs(), jointCodecs(), appearanceCodecs(), contactCodecs())
 
 func entityCodecs() []codec {
 	return []codec{

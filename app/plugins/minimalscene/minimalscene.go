@@ -6,20 +6,36 @@
 package minimalscene
 
 import (
+	"context"
 	"math"
-	"slices"
 
 	"fyne.io/fyne/v2"
 
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/render"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
 func (r *Renderer) load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, error) {
-	readEngine(parameters)
+	engine, name := r.Engines.read(parameters)
+	if engine == nil {
+		return r.show(host, parameters), nil
+	}
+	// Another engine has a thread of its own, on which it may do as it likes with OpenGL.
+	guest := start(context.Background(), engine)
+	host.OnClose(func() {
+		guest.stop()
+		go guest.view.Close() // The window does not wait for an engine that may hang.
+	})
+	host.Report(problem.Place{}.Warningf("the render engine %s draws only the world: the grid, outlines, handles and markers are not loaded", name).
+		Advise("g3n draws those too"))
+	return guest.show(host, parameters), nil
+}
+
+func (r *Renderer) show(host plugin.Host, parameters *xmlfile.Reader) fyne.CanvasObject {
 	look := readLook(parameters, host.World().Scene)
 	s := newScene(host, r.view, look)
 	r.view.SetLook(look)
@@ -35,18 +51,7 @@ func (r *Renderer) load(host plugin.Host, parameters *xmlfile.Reader) (fyne.Canv
 		r.view.SetOverlays()
 	})
 	host.ShareScene(s)
-	return s.content, nil
-}
-
-func readEngine(parameters *xmlfile.Reader) {
-	parameters.Skip("scene") // It names the scene among several, and there is one.
-	if engine := parameters.String("engine", "g3n"); !slices.Contains([]string{"ogre", "ogre2", "g3n"}, engine) {
-		parameters.Report(parameters.Place("engine").Warningf("render engine %q not loaded: Pergola has no such engine", engine).
-			Advise("g3n is used, which ogre and ogre2 also mean"))
-	}
-	if api := parameters.String("graphics_api", "opengl"); api != "opengl" {
-		parameters.Report(parameters.Place("graphics_api").Warningf("the graphics API %q is ignored", api).Advise("OpenGL is used"))
-	}
+	return s.content
 }
 
 func readLook(parameters *xmlfile.Reader, world sdf.Scene) render.Look {

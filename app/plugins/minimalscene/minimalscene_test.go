@@ -47,7 +47,7 @@ func TestTheWorldsSceneBeatsOnlyTheStockColours(t *testing.T) {
 func TestABadCameraIsReportedAndReplaced(t *testing.T) {
 	parameters := parse(t, `<camera_pose>1 2 3 0 0 0</camera_pose><horizontal_fov>180</horizontal_fov>
 		<camera_clip><near>5</near><far>1</far></camera_clip><view_controller>fly</view_controller><engine>optix</engine>`)
-	readEngine(parameters)
+	Engines{}.read(parameters)
 	want := plugin.Camera{Pose: spatial.At(1, 2, 3), HorizontalFOV: math.Pi / 2, Near: 0.01, Far: 1000}
 	if got := readCamera(parameters); got != want {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -63,7 +63,8 @@ func (c *Camera) parallelRays() spatial.Vec3 {
 	return spatial.Vec3{}
 }
 
-func (c *Camera) check(largest int) error {
+// Check says why the camera's pictures cannot be drawn by a driver with a limit to their sides.
+func (c *Camera) Check(largest int) error {
 	switch {
 	case min(c.Width, c.Height) < 1 || max(c.Width, c.Height) > largest:
 		return fmt.Errorf("a picture of %dx%d pixels cannot be drawn: this OpenGL driver takes 1 to %d a side", c.Width, c.Height, largest)

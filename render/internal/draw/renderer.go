@@ -80,7 +80,7 @@ func (r *Renderer) IsSoftware() bool { return r.context.IsSoftware() }
 
 // Check says why a camera's pictures cannot be drawn, if they cannot. Call it
 // before taking memory for one.
-func (r *Renderer) Check(camera Camera) error { return camera.check(int(r.largestSide)) }
+func (r *Renderer) Check(camera Camera) error { return camera.Check(int(r.largestSide)) }
 
 // guard runs the passes of a picture, and returns what went wrong in any way.
 func (r *Renderer) guard(camera *Camera, passes func() error) (err error) {

@@ -1,0 +1,36 @@
+package gridconfig
+
+import (
+	"testing"
+
+	"github.com/pergola-sim/pergola/app/internal/plugintest"
+	"github.com/pergola-sim/pergola/app/internal/uitest"
+	"github.com/pergola-sim/pergola/app/plugins/internal/form"
+	"github.com/pergola-sim/pergola/render/overlay"
+	"github.com/pergola-sim/pergola/server/spatial"
+)
+
+func TestGridsAreInsertedEditedAndGoWithThePlugin(t *testing.T) {
+	f := plugintest.New(t, "")
+	scene := f.ShareScene()
+	instance := f.Load(Register, `<insert><cell_count>2</cell_count><vertical_cell_count>1</vertical_cell_count>
+		<cell_length>3</cell_length><pose>0 0 5 0 0 0</pose></insert><insert><cell_count>-1</cell_count></insert>`)
+	f.UntilReported("gui.config:3: error")
+	shapes := scene.Shapes()
+	if len(shapes) != 1 || !scene.Grid() {
+		t.Fatalf("the shapes are %v", shapes)
+	}
+	// Two levels of six lines, and nine posts.
+	if points := shapes[0].Form.(overlay.Lines).Points; len(points) != 2*21 || points[41] != spatial.V(3, 3, 3) || shapes[0].Pose != spatial.At(0, 0, 5) {
+		t.Errorf("the inserted grid is %v", shapes[0])
+	}
+	cells := uitest.Find[*form.Number](instance.Content)[0]
+	cells.SetText("4")
+	cells.FocusLost()
+	if shapes = scene.Shapes(); scene.Grid() || len(shapes) != 2 || len(shapes[0].Form.(overlay.Lines).Points) != 2*10 {
+		t.Errorf("with four cells the shapes are %v", shapes)
+	}
+	if instance.Close(); !scene.Grid() || len(scene.Shapes()) != 0 {
+		t.Error("the view is not as it was")
+	}
+}

@@ -62,6 +62,7 @@ func newShell(ctx context.Context, application fyne.App, options Options) *shell
 	s := &shell{options: options, application: application, held: map[fyne.KeyName]bool{}}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	s.renderer = minimalscene.Start(s.ctx)
+	s.renderer.Engines = s.renderEngines()
 	s.fuel = fuel.NewClient(fuel.Options{
 		Download: options.Server.Download, Getenv: s.Getenv, Progress: s.downloading,
 		Report: func(p problem.Problem) { host.Do(s.ctx, func() { s.Report(p) }) },

@@ -135,3 +135,15 @@ func TestReset(t *testing.T) {
 		func() { g.Publish("/model/car/cmd_vel", "linear {x: 1} angular {z: 1}") },
 		func() { g.Publish("/model/car/enable", "data: false") })
 }
+
+func TestResettingTheModelAloneRestartsOdometry(t *testing.T) {
+	g := start(t, joints+sizes)
+	g.Publish("/model/car/cmd_vel", "linear {x: 1} angular {z: 1}")
+	g.Step(200)
+	if !g.Request("/world/w/control/reset_model", &msgs.Entity{Name: "car"}).GetData() {
+		t.Fatal("the reset is refused")
+	}
+	odometry := vehicletest.Listen[*msgs.Odometry](g, "/model/car/odometry")
+	g.Step(40)
+	g.NearPose("odometry", vehicletest.Last(g, odometry(), 2).GetPose().Spatial(), spatial.Identity(), 1e-6)
+}

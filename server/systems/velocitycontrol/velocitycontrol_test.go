@@ -54,3 +54,9 @@ func TestAModelThatCannotMoveIsReportedOnce(t *testing.T) {
 		g.Expect("warning: car: VelocityControl has no effect")
 	}
 }
+
+func TestGravityActsWithinEachStep(t *testing.T) {
+	g := vehicletest.Start(t, body+rigtest.Plugin("velocity-control", "VelocityControl", ""))
+	g.Step(1000)
+	g.NearVector("the model after a second", g.Pose("car").Position, spatial.V(0, 0, -9.8*0.001), 1e-6)
+}

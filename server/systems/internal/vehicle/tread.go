@@ -20,16 +20,6 @@ func (c Compliance) IsValid() bool {
 // SlipCompliance is on each link that a WheelSlip system follows. Setting it changes the tyre.
 var SlipCompliance = ecs.NewComponent[Compliance]("vehicle.SlipCompliance")
 
-// FindLink returns the link of the system's model that a parameter names. An error points at the parameter.
-func FindLink(setup *system.Setup, params *xmlfile.Reader, parameter string) (system.Link, error) {
-	name, place := params.String(parameter, ""), params.Place(parameter)
-	if name == "" {
-		return system.Link{}, place.Errorf("<%s> is missing", parameter).Advise("name a link of the model")
-	}
-	link, err := system.Model{Entity: setup.Entity}.Link(setup.Entities, name)
-	return link, problem.From(err, place).Err()
-}
-
 // Tread returns the collisions of a link that is to grip the ground, and warns if it has none.
 func Tread(setup *system.Setup, link system.Link, place problem.Place) (collisions []ecs.Entity) {
 	for child := range setup.Entities.Children(link.Entity) {
@@ -48,14 +38,6 @@ func Tread(setup *system.Setup, link system.Link, place problem.Place) (collisio
 func IgnoreDebug(params *xmlfile.Reader) {
 	if params.Bool("debug", false) {
 		params.Report(params.Place("debug").Warningf("<debug> has no effect").Advise("watch the odometry topic, or show contacts in the window"))
-	}
-}
-
-// Warn reports an error as a warning, for a system that can do without what it could not find.
-func Warn(setup *system.Setup, err error, place problem.Place) {
-	for _, p := range problem.From(err, place) {
-		p.Severity = problem.Warning
-		setup.Report(p)
 	}
 }
 

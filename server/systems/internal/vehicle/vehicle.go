@@ -1,13 +1,11 @@
-// Package vehicle holds what the systems that drive on the ground share: commands of
-// velocity, wheels that count their turns, and odometry.
+// Package vehicle holds what the systems that drive vehicles and report their motion share:
+// commands of velocity, wheels that count their turns, treads, and odometry.
 package vehicle
 
 import (
-	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/actuator"
-	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
 // Motion is a movement over the ground in the vehicle's own axes: a velocity, or what a step travelled.
@@ -23,38 +21,6 @@ func (m Motion) Sides(separation float64) (left, right float64) {
 func FromSides(left, right, separation float64) Motion {
 	return Motion{Forward: (left + right) / 2, Turn: (right - left) / separation}
 }
-
-// Topic returns the default topic of a system's model that has an ending, such as "cmd_vel".
-func Topic(setup *system.Setup, ending string) string {
-	return "/model/" + component.Name.Of(setup.Entities, setup.Entity) + "/" + ending
-}
-
-// ScopedTopic is like [Topic], but names each model that the system's is nested in.
-func ScopedTopic(setup *system.Setup, ending string) (topic string) {
-	for _, model := range component.Path(setup.Entities, setup.Entity) {
-		topic += "/model/" + component.Name.Of(setup.Entities, model)
-	}
-	return topic + "/" + ending
-}
-
-// Dimension reads a number that speeds are divided by. It may be negative, which is
-// how some robots make up for an axle that points the other way.
-func Dimension(params *xmlfile.Reader, name string, fallback float64) float64 {
-	value := params.Float(name, fallback)
-	if !IsDimension(value) {
-		params.Report(params.Place(name).Errorf("<%s> is %v", name, value).Advise("give a size from %v to %v", 1/largest, largest))
-	}
-	return value
-}
-
-// IsDimension reports whether a number is one that [Dimension] accepts.
-func IsDimension(value float64) bool { return IsModerate(value) && IsModerate(1/value) }
-
-// largest bounds commands and sizes, so that no product of a few of them overflows.
-const largest = 1e9
-
-// IsModerate reports whether a command is a number of a size that can be followed.
-func IsModerate(value float64) bool { return -largest <= value && value <= largest }
 
 // Wheels are joints that turn alike. The first carries the encoder.
 type Wheels struct {

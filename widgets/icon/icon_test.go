@@ -28,7 +28,7 @@ func all(t *testing.T) (icons []Icon) {
 		t.Fatal(err)
 	}
 	for _, name := range checked.Scope().Names() {
-		if icon, isConstant := checked.Scope().Lookup(name).(*types.Const); isConstant && icon.Exported() {
+		if icon, isConstant := checked.Scope().Lookup(name).(*types.Const); isConstant && icon.Exported() && name != "Blank" {
 			icons = append(icons, Icon(constant.StringVal(icon.Val())))
 		}
 	}

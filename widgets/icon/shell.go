@@ -16,3 +16,6 @@ const (
 	Clips    Icon = `<path d="M6 5.5H18V20.5H6Z"` + shade + `/><path d="M9.5 3.5H14.5V7.5H9.5Z"/>`
 	Gear     Icon = `<path d="M12 3.5L19.4 7.75V16.25L12 20.5L4.6 16.25V7.75Z"` + shade + `/><circle cx="12" cy="12" r="3"/>`
 )
+
+// Blank takes an icon's room, to keep a row in line with others.
+const Blank Icon = " "

@@ -18,8 +18,6 @@ import (
 const (
 	pickerWidth, maxPickerHeight = 480, 720
 	otherGroup                   = plugin.Group("Other")
-	// noIcon keeps an unticked row in line with the others.
-	noIcon icon.Icon = " "
 )
 
 var groupOrder = map[plugin.Group]int{
@@ -90,7 +88,7 @@ func (p *picker) narrow() {
 		if p.search.Text != "" && (best < 0 || !bestByName && matches(name)) {
 			best, bestByName = len(rows), matches(name)
 		}
-		row := widgets.Row{Icon: noIcon, Text: choice.Title, Note: choice.Summary}
+		row := widgets.Row{Icon: icon.Blank, Text: choice.Title, Note: choice.Summary}
 		if choice.Ticked {
 			row.Icon, row.IconColor = icon.Check, theme.ColorNamePrimary
 		}

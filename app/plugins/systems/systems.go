@@ -16,6 +16,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/app/plugins/internal/panel"
+	"github.com/pergola-sim/pergola/app/plugins/internal/pulse"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
@@ -70,7 +71,7 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 	})
 	t.update()
 	t.ask()
-	panel.Every(host, time.Second, t.ask)
+	new(pulse.Pulse).Start(host, time.Second, t.ask)
 	header := container.NewBorder(nil, nil, nil, t.open, container.New(layout.NewCustomPaddedLayout(0, 0, 8, 0), t.summary))
 	return panel.Padded(container.NewBorder(header, nil, nil, nil, t.rows)), nil
 }

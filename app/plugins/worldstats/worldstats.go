@@ -1,4 +1,5 @@
-// Package worldstats is the WorldStats plugin, which shows the world's clocks.
+// Package worldstats is the WorldStats plugin, which shows the world's clocks and
+// puts the control of its speed in the status bar.
 //
 // Its parameters sim_time, real_time, real_time_factor and iterations each show a
 // figure, and topic replaces the world's own statistics.
@@ -22,7 +23,10 @@ import (
 
 // Register offers the plugin.
 func Register(registry *plugin.Registry) {
-	registry.Add(plugin.Definition{Filename: "WorldStats", Title: "World statistics", Size: fyne.NewSize(290, 142), Load: load})
+	registry.Add(plugin.Definition{
+		Filename: "WorldStats", Title: "World statistics", Summary: "The clocks, and the speed", Group: plugin.RunGroup,
+		Size: fyne.NewSize(290, 142), Load: load,
+	})
 }
 
 type figure struct {
@@ -49,6 +53,7 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 		grid.Add(container.New(layout.NewCustomPaddedVBoxLayout(0), layout.NewSpacer(), widgets.NewCaption(f.caption), value, layout.NewSpacer()))
 		updates = append(updates, func(stats *msgs.WorldStatistics) { value.SetText(f.format(stats)) })
 	}
+	addSpeedControl(host)
 	topic := parameters.String("topic", plugin.WorldTopic(host, "stats"))
 	_, err := transport.Subscribe(host.Node(), topic, func(stats *msgs.WorldStatistics) {
 		for _, update := range updates {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -20,19 +19,6 @@ import (
 	"github.com/pergola-sim/pergola/widgets"
 	"github.com/pergola-sim/pergola/widgets/icon"
 )
-
-// Every has work done on the UI thread, with an interval between one time and the next, until the plugin ends.
-func Every(host plugin.Host, interval time.Duration, work func()) {
-	var timer *time.Timer
-	timer = time.AfterFunc(time.Hour, func() {
-		host.Do(func() {
-			work()
-			timer.Reset(interval)
-		})
-	})
-	timer.Reset(interval)
-	host.OnClose(func() { timer.Stop() })
-}
 
 // Tool returns a small button. Its label may be empty.
 func Tool(picture icon.Icon, label, tooltip string, tapped func()) *widgets.Button {

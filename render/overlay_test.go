@@ -131,7 +131,7 @@ func TestWireframeAndSeeThroughComeAndGo(t *testing.T) {
 
 func TestTextIsCentredOnItsPoint(t *testing.T) {
 	s := newScreen(t, stage.New(), nil)
-	s.show(overlay.Shape{Form: overlay.Text{Text: "HOH", Size: 20}, Color: pureRed, Pose: spatial.At(3, 4, 0)})
+	s.show(overlay.Shape{Form: overlay.Text{Text: "HOH", Size: 20, Rise: 10}, Color: pureRed, Pose: spatial.At(2, 4, 0)})
 	frame := s.await("text", func(f *image.RGBA) bool { return redIn(f, 0, 0, 200, 150) > 100 })
 	whole := redIn(frame, 0, 0, 200, 150)
 	wantNear(t, "the share within its box", redIn(frame, 35, 35, 85, 55)/whole, 1, 0)

@@ -72,6 +72,8 @@ type Text struct {
 	Text string
 	// Size is the height of the letters, and 13 if it is left out.
 	Size float64
+	// Rise lifts it up the screen by so many units, or lowers it.
+	Rise float64
 	// Background is the colour of a plate behind it. The zero value is none.
 	Background sdf.Color
 }

@@ -132,10 +132,9 @@ func (m *manager) missing(what string) (done bool) {
 
 func (m *manager) put(n name, request *msgs.Marker) error {
 	if n.id == 0 {
-		for n.id = m.spareID; m.markers[n] != nil; n.id++ {
-			m.spareID++
+		for n.id == 0 || m.markers[n] != nil {
+			n.id, m.spareID = m.spareID, m.spareID+1
 		}
-		m.spareID++
 	}
 	old, exists := m.markers[n]
 	if !exists {

@@ -37,7 +37,9 @@ type photographer struct {
 func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 	p := &photographer{host: host}
 	take := func() { p.take(p.folder, func(*msgs.Boolean) {}) }
-	host.AddCommand(plugin.Command{Menu: plugin.ViewMenu, Label: "Save a screenshot", Shortcut: plugin.Shortcut{Key: fyne.KeyF12}, Run: take})
+	host.AddCommand(plugin.Command{
+		Menu: plugin.ViewMenu, Section: "Tools", Label: "Save a screenshot", Shortcut: plugin.Shortcut{Key: fyne.KeyF12}, Run: take,
+	})
 	button := widgets.NewButton(icon.Snapshot, "Save a screenshot (F12)", take)
 	button.IconSize = 24
 	err := transport.Serve(host.Node(), "/gui/screenshot", func(request *msgs.StringMsg, reply func(*msgs.Boolean)) {

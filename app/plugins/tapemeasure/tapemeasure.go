@@ -43,7 +43,9 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 	t.start = widgets.NewButton(icon.Ruler, "Measure (M)", func() { t.reset(!t.measuring) })
 	t.clear = widgets.NewButton(icon.Close, "Clear the measurement", func() { t.reset(false) })
 	t.start.IconSize, t.length.Bold, t.length.Shrinks, t.parts.Shrinks = 24, true, true, true
-	host.AddCommand(plugin.Command{Menu: plugin.ViewMenu, Label: "Measure", Shortcut: plugin.Shortcut{Key: fyne.KeyM}, Run: func() { t.reset(true) }})
+	host.AddCommand(plugin.Command{
+		Menu: plugin.ViewMenu, Section: "Tools", Label: "Measure", Shortcut: plugin.Shortcut{Key: fyne.KeyM}, Run: func() { t.reset(true) },
+	})
 	host.OnKey(fyne.KeyEscape, func() {
 		if t.measuring {
 			t.reset(false)

@@ -31,9 +31,10 @@ func (r *recorder) build() fyne.CanvasObject {
 		c.format.Options = []string{r.format}
 	}
 	c.simTime = form.NewCheck("Keep to simulated time", &r.useSimTime, func() {})
-	r.host.AddCommand(plugin.Command{Menu: plugin.ViewMenu, Label: "Record a video", Run: r.toggle, State: func() plugin.CommandState {
-		return plugin.CommandState{Checked: r.take != nil}
-	}})
+	r.host.AddCommand(plugin.Command{
+		Menu: plugin.ViewMenu, Section: "Tools", Label: "Record a video", Run: r.toggle,
+		State: func() plugin.CommandState { return plugin.CommandState{Checked: r.take != nil} },
+	})
 	r.show()
 	details := []fyne.CanvasObject{container.NewVBox(layout.NewSpacer(), c.status, layout.NewSpacer()), form.Row("Format", c.format), c.simTime}
 	return container.New(&shrinking{}, append([]fyne.CanvasObject{c.button}, details...)...)

@@ -148,6 +148,13 @@ func (f film) openFFmpeg() (writer, string, error) {
 	if f.format != "gif" {
 		arguments = append(arguments, "-pix_fmt", "yuv420p") // Any player takes this.
 	}
+	// The usual settings would take the processor from the simulation.
+	switch f.format {
+	case "mp4":
+		arguments = append(arguments, "-preset", "veryfast")
+	case "webm":
+		arguments = append(arguments, "-deadline", "realtime", "-cpu-used", "8")
+	}
 	p := &ffmpeg{command: exec.Command("ffmpeg", append(arguments, "file:"+path)...)}
 	p.command.Stderr = &p.complaint
 	if p.input, err = p.command.StdinPipe(); err == nil {

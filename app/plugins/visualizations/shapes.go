@@ -39,18 +39,19 @@ func axes(e ecs.Entity, length, width float64) []overlay.Shape {
 	}
 }
 
-// frame names a model above its axes and a link beside them, as the two often share an origin.
+// frame names a model above its axes and a link below them, as the two often share an origin.
 func frame(view ecs.View, e ecs.Entity) []overlay.Shape {
 	isModel := component.Model.Has(view, e)
 	if !isModel && !component.Link.Has(view, e) {
 		return nil
 	}
 	length, width := sizeOf(view, e), 1.5
-	label := overlay.Shape{Entity: e, Color: overlay.Ink, Pose: spatial.At(0, 0, -0.35*length)}
-	text := overlay.Text{Text: component.Name.Of(view, e), Size: 11, Background: overlay.Faded(overlay.White, 0.75)}
+	label := overlay.Shape{Entity: e, Color: overlay.Ink}
+	text := overlay.Text{Text: component.Name.Of(view, e), Size: 11, Rise: -20, Background: overlay.Faded(overlay.White, 0.75)}
 	if isModel {
 		length, width = 1.4*length, 2.5
-		label.Color, label.Pose, text.Background = overlay.White, spatial.At(0, 0, 1.25*length), overlay.Faded(overlay.Ink, 0.8)
+		label.Color, label.Pose = overlay.White, spatial.At(0, 0, length)
+		text.Rise, text.Background = 16, overlay.Faded(overlay.Ink, 0.8)
 	}
 	label.Form = text
 	return append(axes(e, length, width), label)

@@ -48,6 +48,9 @@ func (l *Labels) Write(pixels []byte, lens Lens, text overlay.Text, at spatial.V
 		width = max(width, font.MeasureString(face, line).Ceil())
 	}
 	centre := lens.spot(seen)
+	if rise := text.Rise * lens.Scale; math.Abs(rise) < 2*lens.Height {
+		centre.y += rise
+	}
 	x, top := int(lens.Width/2+centre.x), int(lens.Height/2-centre.y)-leading*len(lines)/2
 	if text.Background.A > 0 {
 		across, down := int(0.5*size), int(0.2*size)

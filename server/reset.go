@@ -57,6 +57,24 @@ func (s *Server) spawnedThatRemain() *ecs.Store {
 	return origin
 }
 
+// withOwnNames gives the spawned models their present names, with a number if one that comes back has the same.
+func (s *Server) withOwnNames(origin *ecs.Store) *ecs.Store {
+	taken := map[string]bool{}
+	for e := range origin.Children(s.worldEntity) {
+		name := component.Name.Of(origin, e)
+		if !s.isFromFile(e) {
+			wanted := component.Name.Of(&s.entities, e)
+			name = wanted
+			for i := 0; taken[name]; i++ {
+				name = fmt.Sprintf("%s_%d", wanted, i)
+			}
+			component.Name.Set(origin, e, name)
+		}
+		taken[name] = true
+	}
+	return origin
+}
+
 // resetAsAsked carries out the reset of a control request, if it has one.
 func (s *Server) resetAsAsked(request *msgs.WorldReset) {
 	keepSpawned := slices.ContainsFunc(request.GetHeader().GetData(), func(entry *msgs.Header_Map) bool {
@@ -90,7 +108,7 @@ func (s *Server) resetAll(keepSpawned bool) {
 	start := s.pristine
 	if keepSpawned {
 		s.noteSpawned()
-		start = s.spawnedThatRemain().View().Snapshot()
+		start = s.withOwnNames(s.spawnedThatRemain()).View().Snapshot()
 	} else {
 		s.origins.store = nil
 	}

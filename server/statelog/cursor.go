@@ -79,6 +79,13 @@ func (c *cursor) take(until time.Duration) bool {
 	return true
 }
 
+// skipTo takes in every message up to a time.
+func (c *cursor) skipTo(until time.Duration) {
+	for more := true; more; {
+		more = c.take(until)
+	}
+}
+
 // tellOfDamage ends the log where the cursor met damage, if it did.
 func (c *cursor) tellOfDamage() {
 	if c.damage != nil {

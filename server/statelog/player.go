@@ -83,8 +83,7 @@ func (p *Player) Seek(to time.Duration) time.Duration {
 		p.cursor.close()
 		p.cursor = p.log.newCursor(world, at)
 	}
-	for p.cursor.take(shown) { //nolint:revive // Taking them in is all there is to do.
-	}
+	p.cursor.skipTo(shown)
 	return p.arrive(to, true)
 }
 

@@ -20,7 +20,7 @@ func (s *shell) commands() []plugin.Command {
 	if s.world != nil && s.world.hub != nil {
 		ofPlugins = s.world.hub.Commands()
 	}
-	return slices.Concat(s.openCommands(), s.saveCommands(), s.undoCommands(), s.panelCommands(), ofPlugins, s.windowCommands())
+	return slices.Concat(s.openCommands(), s.saveCommands(), s.logCommands(), s.undoCommands(), s.panelCommands(), ofPlugins, s.windowCommands())
 }
 
 func (s *shell) openCommands() []plugin.Command {

@@ -17,7 +17,7 @@ import (
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-const dropAdvice = "drop a world, a model's file or folder, a URDF file, or a .dae, .stl, .obj, .gltf or .glb mesh"
+const dropAdvice = "drop a world, a log, a model's file or folder, a URDF file, or a .dae, .stl, .obj, .gltf or .glb mesh"
 
 func isMesh(path string) bool {
 	return slices.Contains([]string{".dae", ".stl", ".stla", ".stlb", ".obj", ".gltf", ".glb"}, strings.ToLower(filepath.Ext(path)))
@@ -55,6 +55,8 @@ func examine(path string) (request plugin.SpawnRequested, isWorld bool, err erro
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case err != nil:
 		return request, false, err
+	case isLog(path):
+		return request, true, nil
 	case info.IsDir():
 		return plugin.SpawnRequested{URI: path}, false, nil
 	case filepath.Base(path) == "model.config":

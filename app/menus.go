@@ -75,6 +75,10 @@ func (s *shell) AdditionsChanged() {
 }
 
 func (s *shell) chooseWorld() {
+	s.chooseFile("Open a world", s.worldFolder(), ".sdf", ".world", ".urdf", ".xacro")
+}
+
+func (s *shell) chooseFile(title, folder string, extensions ...string) {
 	if s.window.Canvas().Overlays().Top() != nil {
 		return
 	}
@@ -86,10 +90,10 @@ func (s *shell) chooseWorld() {
 			s.openFile(file.URI().Path())
 		}
 	}, s.window)
-	chooser.SetTitleText("Open a world")
-	chooser.SetFilter(storage.NewExtensionFileFilter([]string{".sdf", ".world", ".urdf", ".xacro"}))
+	chooser.SetTitleText(title)
+	chooser.SetFilter(storage.NewExtensionFileFilter(extensions))
 	chooser.SetView(dialog.ListView)
-	if folder, err := filepath.Abs(s.worldFolder()); err == nil {
+	if folder, err := filepath.Abs(folder); err == nil {
 		if location, err := storage.ListerForURI(storage.NewFileURI(folder)); err == nil {
 			chooser.SetLocation(location)
 		}

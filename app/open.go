@@ -66,19 +66,28 @@ func (s *shell) openFirst() {
 
 // open loads a world in the background. The one that is shown stays until that has worked.
 func (s *shell) open(config server.Config) {
+	if config.Record != nil && len(s.started) > 0 {
+		again := *config.Record
+		again.Overwrite, config.Record = false, &again // A reload must not delete what has just been recorded.
+	}
 	w := &world{name: "Empty world", config: config}
 	if config.File != "" {
 		w.name = filepath.Base(config.File)
+	} else if config.Playback != "" {
+		w.name = logName(config.Playback)
 	}
 	s.begin(w)
 	s.chrome.SetTitle("Opening " + w.name + "…")
 	s.chrome.Downloads.SetCancel(s.giveUp)
 }
 
-// openFile opens another world, paused, with the settings that suit any world.
+// openFile opens another world or a log, paused, with the settings that suit any world.
 func (s *shell) openFile(file string) {
 	config := s.options.Server
 	config.File, config.SDF, config.Plugins, config.Running, config.InitialSimTime = file, "", nil, false, 0
+	if config.Record, config.Playback = nil, ""; isLog(file) {
+		config.File, config.Playback = "", file
+	}
 	s.unlessUnsaved(func() { s.open(config) })
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 func (s *shell) configSource(world *sdf.World) guiconfig.Source {
-	return guiconfig.Source{File: s.options.GUIConfig, World: world, Getenv: s.Getenv}
+	return guiconfig.Source{File: s.options.GUIConfig, World: world, Playback: s.playsLog(world), Getenv: s.Getenv}
 }
 
 // watchConfig returns the world's configuration, and a function that reloads it

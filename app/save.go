@@ -18,7 +18,9 @@ import (
 // unsavedMark follows the name of a world that has edits to save.
 const unsavedMark = " •"
 
-func (s *shell) canSave() bool { return s.world != nil && (!s.world.remote || s.followsServer()) }
+func (s *shell) canSave() bool {
+	return s.world != nil && s.world.config.Playback == "" && (!s.world.remote || s.followsServer())
+}
 
 func (s *shell) saveCommands() []plugin.Command {
 	key := plugin.Ctrl(fyne.KeyS)

@@ -64,7 +64,7 @@ func (s *shell) noteRecent(file string) []start.World {
 // greet shows the start screen over a first world that nobody named.
 func (s *shell) greet(w *world) {
 	s.start.Hide()
-	if unnamed := !w.remote && w.config.File == "" && w.config.SDF == ""; unnamed && len(s.started) == 1 && s.start.wanted {
+	if unnamed := !w.remote && w.config.File == "" && w.config.SDF == "" && w.config.Playback == ""; unnamed && len(s.started) == 1 && s.start.wanted {
 		s.start.Show(s.start.recent, start.Examples(), false, true)
 	}
 }

@@ -46,9 +46,7 @@ func (s *Server) openWorld(ctx context.Context) (err error) {
 	if s.world, err = loadWorld(s.config, s.loader, s.reporter.report); err != nil {
 		return err
 	}
-	at := slices.IndexFunc(s.world.Plugins, func(p sdf.Plugin) bool {
-		return system.LibraryName(p.Filename) == logLibrary && strings.HasSuffix(strings.TrimSpace(p.Name), "::LogPlayback")
-	})
+	at := slices.IndexFunc(s.world.Plugins, isPlayback)
 	if at < 0 {
 		return nil
 	}
@@ -57,6 +55,10 @@ func (s *Server) openWorld(ctx context.Context) (err error) {
 		return s.openLog(ctx, path)
 	}
 	return problem.List{element.Place().Errorf("LogPlayback needs a <playback_path>, and cannot be recorded")}
+}
+
+func isPlayback(p sdf.Plugin) bool {
+	return system.LibraryName(p.Filename) == logLibrary && strings.HasSuffix(strings.TrimSpace(p.Name), "::LogPlayback")
 }
 
 func (s *Server) openLog(ctx context.Context, path string) error {

@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pergola-sim/pergola/server/component"
@@ -55,6 +56,9 @@ func describeGUI(world *sdf.World) *msgs.GUI {
 		if element := world.Element.Child(name); element != nil {
 			gui.Header.Data = append(gui.Header.Data, &msgs.Header_Map{Key: name, Value: []string{element.String()}})
 		}
+	}
+	if at := slices.IndexFunc(world.Plugins, isPlayback); at >= 0 {
+		gui.Header.Add("plugin", world.Plugins[at].Element.String())
 	}
 	for _, element := range world.GUI.Children("plugin") {
 		plugin := &msgs.Plugin{}

@@ -105,6 +105,7 @@ func (c *control) buttons(playPause, step, record bool) *fyne.Container {
 	if playPause {
 		add(c.play, 44)
 		c.host.OnKey(fyne.KeySpace, c.toggle)
+		c.host.AddCommand(plugin.Command{Label: "Play or pause", Shortcut: plugin.Shortcut{Key: fyne.KeySpace}})
 	}
 	if step {
 		add(c.step, 36)

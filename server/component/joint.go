@@ -55,10 +55,12 @@ func (c *Commands) Get(axis int, command physics.Command) (float64, bool) {
 // CommandJoint drives one axis of a joint in this step. Forces from several
 // systems add up; of any other command the last counts.
 func CommandJoint(s *ecs.Store, joint ecs.Entity, axis int, command physics.Command, value float64) {
-	commands := JointCommands.Of(s, joint)
+	commands := JointCommands.Edit(s, joint)
+	if commands == nil {
+		return
+	}
 	if command == physics.Force {
 		value += commands.values[axis][command]
 	}
 	commands.given[axis][command], commands.values[axis][command] = true, value
-	JointCommands.Set(s, joint, commands)
 }

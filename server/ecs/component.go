@@ -73,18 +73,41 @@ func (c Component[T]) All(r Reader) iter.Seq2[Entity, T] {
 
 // Set gives e a value and marks the change. It does nothing if e has been removed.
 func (c Component[T]) Set(s *Store, e Entity, value T) {
+	if place := c.Edit(s, e); place != nil {
+		*place = value
+	}
+}
+
+// Edit is like Set, but returns the place of e's value, to be changed at once: the next
+// use of the store may move it. A new value is zero. It returns nil if e has been removed.
+func (c Component[T]) Edit(s *Store, e Entity) *T {
 	column := c.existing(s)
 	if column == nil {
 		column = c.install(s)
 	}
-	if found := column.find(e); found != nil {
-		*found = value
-	} else if s.Exists(e) {
-		column.put(e, value)
-	} else {
-		return
+	found := column.find(e)
+	if found == nil {
+		if !s.Exists(e) {
+			return nil
+		}
+		found = column.insert(e)
 	}
 	column.mark(e)
+	return found
+}
+
+// UnsetAll takes the component from every entity.
+func (c Component[T]) UnsetAll(s *Store) {
+	column := c.existing(s)
+	if column == nil || column.count == 0 {
+		return
+	}
+	if len(column.watches) > 0 {
+		for e, _ := column.after(None); e != None; e, _ = column.after(e) {
+			column.mark(e)
+		}
+	}
+	column.deleteAll()
 }
 
 // Unset takes the component from e.

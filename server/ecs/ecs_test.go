@@ -26,6 +26,28 @@ func describe(s *ecs.Store) (lines []string) {
 }
 
 // Random edits are mirrored in a plain map, and in replicas that look at different rates.
+func TestEditAndUnsetAllAreTrackedLikeSetAndUnset(t *testing.T) {
+	level := ecs.NewComponent[int]("level")
+	var store, replica ecs.Store
+	first, second, gone := store.Create(ecs.None), store.Create(ecs.None), store.Create(ecs.None)
+	store.Remove(gone)
+	changes := store.View().Track()
+	replica.Apply(changes.Take())
+
+	*level.Edit(&store, second) += 2
+	*level.Edit(&store, first) += 3
+	*level.Edit(&store, second) += 5
+	replica.Apply(changes.Take())
+	if a, b := level.Of(&replica, first), level.Of(&replica, second); a != 3 || b != 7 || level.Edit(&store, gone) != nil {
+		t.Errorf("the levels are %d and %d, want 3 and 7, and none for a removed entity", a, b)
+	}
+	level.UnsetAll(&store)
+	replica.Apply(changes.Take())
+	if level.Has(&replica, first) || level.Has(&replica, second) || *level.Edit(&store, first) != 0 {
+		t.Error("a level is left")
+	}
+}
+
 func TestReplicasFollowRandomEdits(t *testing.T) {
 	for seed := range uint64(10) {
 		random := rand.New(rand.NewPCG(seed, 0))

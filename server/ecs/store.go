@@ -75,7 +75,7 @@ func (s *Store) insert(e, parent Entity) {
 		}
 		above.children = append(above.children, e)
 	}
-	s.nodes.put(e, node{parent: parent})
+	s.nodes.insert(e).parent = parent
 	s.last = max(s.last, e)
 }
 

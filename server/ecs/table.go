@@ -26,7 +26,7 @@ func locate(e Entity) (pageIndex, bit uint64) {
 
 func (p *page[T]) rank(bit uint64) int { return bits.OnesCount64(p.present & (bit - 1)) }
 
-// find returns a pointer that is good until the next put or delete, or nil.
+// find returns a pointer that is good until the next insert or delete, or nil.
 func (t *table[T]) find(e Entity) *T {
 	index, bit := locate(e)
 	if index >= uint64(len(t.pages)) {
@@ -39,16 +39,32 @@ func (t *table[T]) find(e Entity) *T {
 	return &p.values[p.rank(bit)]
 }
 
-// put adds a value for an entity that has none.
-func (t *table[T]) put(e Entity, value T) {
+// insert adds a zero value for an entity that has none.
+func (t *table[T]) insert(e Entity) *T {
 	index, bit := locate(e)
 	for index >= uint64(len(t.pages)) {
 		t.pages = append(t.pages, page[T]{})
 	}
+	var zero T
 	p := &t.pages[index]
-	p.values = slices.Insert(p.values, p.rank(bit), value)
+	at, last := p.rank(bit), len(p.values)
+	if p.values = append(p.values, zero); at < last {
+		copy(p.values[at+1:], p.values[at:])
+		p.values[at] = zero
+	}
 	p.present |= bit
 	t.count++
+	return &p.values[at]
+}
+
+func (t *table[T]) deleteAll() {
+	for i := range t.pages {
+		if p := &t.pages[i]; p.present != 0 {
+			clear(p.values)
+			p.present, p.values = 0, p.values[:0]
+		}
+	}
+	t.count = 0
 }
 
 func (t *table[T]) delete(e Entity) bool {

@@ -91,3 +91,8 @@ func TestMasslessLinkIsRefusedOnlyIfFree(t *testing.T) {
 	parse(t, inModel(link+`<static>true</static>`))
 	parse(t, inModel(link+`<link name="body"/><joint name="j" type="fixed"><parent>body</parent><child>l</child></joint>`))
 }
+
+func TestAddedMassIsReadAsASymmetricMatrix(t *testing.T) {
+	link := parse(t, inLink(`<inertial><fluid_added_mass><xx>1</xx><yr>2</yr><pq>-3</pq></fluid_added_mass></inertial>`)).Model.Links[0]
+	expectEqual(t, *link.AddedMass, sdf.AddedMass{0: {0: 1}, 1: {5: 2}, 3: {4: -3}, 4: {3: -3}, 5: {1: 2}})
+}

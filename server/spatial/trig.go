@@ -46,8 +46,12 @@ func Sincos(angle float64) (sin, cos float64) {
 	quarters := math.Floor(float64(angle*(2/math.Pi)) + 0.5)
 	x := angle - float64(quarters*quarterTurnHigh) - float64(quarters*quarterTurnMid) - float64(quarters*quarterTurnLow)
 	xx := float64(x * x)
-	sin = x + float64(float64(x*xx)*polynomial(sinSeries[:], xx))
-	cos = 1 + float64(xx*polynomial(cosSeries[:], xx))
+	// The two series advance together, so that neither waits on its own last term.
+	sin, cos = sinSeries[0], cosSeries[0]
+	for i := 1; i < len(sinSeries); i++ {
+		sin, cos = float64(sin*xx)+sinSeries[i], float64(cos*xx)+cosSeries[i]
+	}
+	sin, cos = x+float64(float64(x*xx)*sin), 1+float64(xx*cos)
 	switch int(quarters) & 3 {
 	case 1:
 		return cos, -sin

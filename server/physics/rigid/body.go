@@ -12,9 +12,9 @@ import (
 )
 
 type body struct {
-	tree.Body
 	id     physics.ID
 	shapes []*shape
+	tree.Body
 	// unit is nil for a static body, and for one that is loose.
 	unit *unit
 	// movable is true of a dynamic body that is not welded to a static one.
@@ -90,7 +90,7 @@ func (e *engine) setMass(b *body, d *physics.Body, mass tree.Mass) {
 		e.loosenJoint(j)
 	}
 	e.loosen(b)
-	b.Motion, b.inertial, b.addedMass, b.Applied = d.Motion, d.Inertial, d.AddedMass, spatial.Wrench{}
+	b.Motion, b.inertial, b.addedMass = d.Motion, d.Inertial, d.AddedMass
 	if d.Motion == physics.Static {
 		b.Velocity = spatial.Twist{}
 	}
@@ -136,7 +136,7 @@ func (e *engine) ApplyWrench(id physics.ID, wrench spatial.Wrench) error {
 	case !wrench.IsFinite():
 		return errors.New("the wrench is not finite")
 	case b.Motion == physics.Dynamic && wrench != spatial.Wrench{}:
-		b.Applied = b.Applied.Add(wrench)
+		b.Push(wrench)
 		e.wake(b.unit)
 	}
 	return nil

@@ -12,7 +12,6 @@ import (
 type contact struct {
 	pair    *collide.Pair
 	a, b    *shape
-	visited uint64
 	count   int
 	hasRows bool
 
@@ -71,12 +70,9 @@ func (e *engine) contactsOf(b *body) func(yield func(*contact) bool) {
 // touchesOf yields the contacts that act on a unit, and so belong to its island.
 func (e *engine) touchesOf(u *unit) func(yield func(*contact) bool) {
 	return func(yield func(*contact) bool) {
-		for _, b := range u.bodies {
-			if !b.movable {
-				continue
-			}
-			for c := range e.contactsOf(b) {
-				if c.count > 0 && !yield(c) {
+		for _, id := range u.colliders {
+			for pair := e.space.FirstPair(id); pair != nil; pair = pair.Next(id) {
+				if pair.Touching && !yield(&e.contacts[pair.Index]) {
 					return
 				}
 			}
@@ -89,14 +85,14 @@ func (e *engine) refresh(c *contact) {
 	m := &c.pair.Manifold
 	c.excuse(m, e.h)
 	c.matchPoints(m)
-	before := [2]vec3{c.axes[0].direction, c.axes[1].direction}
+	oldFirst, oldSecond := c.axes[0].direction, c.axes[1].direction
 	c.normal = m.Normal
 	e.setFrictionAxes(c)
 	c.wheel = m.SharedFriction && !c.turning && c.isWheel()
-	if first, second := c.axes[0].direction, c.axes[1].direction; first != before[0] || second != before[1] {
+	if first, second := c.axes[0].direction, c.axes[1].direction; first != oldFirst || second != oldSecond {
 		for i := range c.points[:c.count] {
 			rub := &c.points[i].rub
-			impulse := before[0].Scale(rub[0].Impulse).AddScaled(before[1], rub[1].Impulse)
+			impulse := oldFirst.Scale(rub[0].Impulse).AddScaled(oldSecond, rub[1].Impulse)
 			rub[0].Impulse, rub[1].Impulse = impulse.Dot(first), impulse.Dot(second)
 		}
 	}

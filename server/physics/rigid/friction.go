@@ -17,11 +17,22 @@ type frictionAxis struct {
 	speed float64
 }
 
+func (a *frictionAxis) set(direction vec3, mu, otherMu, slip float64) {
+	a.direction, a.mu, a.slip, a.speed = direction, largestMu, slip, 0
+	// The built-in min is slow, for the care that it takes over NaN.
+	if mu < a.mu {
+		a.mu = mu
+	}
+	if otherMu < a.mu {
+		a.mu = otherMu
+	}
+}
+
 func (e *engine) setFrictionAxes(c *contact) {
 	a, b := &c.a.Surface, &c.b.Surface
 	first := e.firstFrictionAxis(c)
-	c.axes[0] = frictionAxis{direction: first, mu: min(a.Mu, b.Mu, largestMu), slip: a.Slip1 + b.Slip1}
-	c.axes[1] = frictionAxis{direction: c.normal.Cross(first), mu: min(a.Mu2, b.Mu2, largestMu), slip: a.Slip2 + b.Slip2}
+	c.axes[0].set(first, a.Mu, b.Mu, a.Slip1+b.Slip1)
+	c.axes[1].set(c.normal.Cross(first), a.Mu2, b.Mu2, a.Slip2+b.Slip2)
 	if c.a.SurfaceVelocity != (vec3{}) || c.b.SurfaceVelocity != (vec3{}) {
 		run := c.a.pose.Rotation.Rotate(c.a.SurfaceVelocity).Sub(c.b.pose.Rotation.Rotate(c.b.SurfaceVelocity))
 		c.axes[0].speed, c.axes[1].speed = run.Dot(first), run.Dot(c.axes[1].direction)
@@ -98,7 +109,7 @@ func (c *contact) addFriction(r *rowWriter, bearing int) {
 				axes = &turned
 			}
 			for k := range axes {
-				p.rubRows[k] = r.addRub(&axes[k], c.place(p), float64(bearing), p.rub[k], p.pushRow, 1)
+				p.rubRows[k] = r.addRub(&axes[k], &r.sites[i], float64(bearing), p.rub[k], p.pushRow, 1)
 			}
 		}
 	}
@@ -109,7 +120,8 @@ func (c *contact) addFriction(r *rowWriter, bearing int) {
 func (c *contact) addWheelFriction(r *rowWriter) {
 	first, second, share := &c.points[0], &c.points[1], c.rimShare()
 	across := first.Position.Sub(second.Position)
-	centre := second.Position.AddScaled(across, share)
+	centre := &r.sites[0]
+	centre.Set(r.b, r.a, second.Position.AddScaled(across, share))
 	for k := range c.axes {
 		warm := first.rub[k]
 		warm.Impulse += second.rub[k].Impulse
@@ -126,17 +138,17 @@ func (c *contact) addWheelFriction(r *rowWriter) {
 	}
 	if mu*arm > 0 {
 		c.twistRow = len(r.problem.Rows)
-		row := tree.AddRow(r.problem, r.b, r.a, centre, vec3{}, c.normal)
+		row := centre.AddRow(&r.problem, vec3{}, c.normal)
 		r.finishRub(row, mu*arm, slip/(arm*arm), c.twist, first.pushRow, 2)
 	}
 }
 
 // addRub adds a row of friction under some rows of pushing, and returns its index or noRow.
-func (r *rowWriter) addRub(axis *frictionAxis, at vec3, sharing float64, warm solver.Warm, firstPush, pushes int) int {
+func (r *rowWriter) addRub(axis *frictionAxis, site *tree.Site, sharing float64, warm solver.Warm, firstPush, pushes int) int {
 	if axis.mu == 0 {
 		return noRow
 	}
-	row := tree.AddRow(r.problem, r.b, r.a, at, axis.direction, vec3{})
+	row := site.AddRow(&r.problem, axis.direction, vec3{})
 	row.Target += axis.speed
 	r.finishRub(row, axis.mu, axis.slip*sharing, warm, firstPush, pushes)
 	return len(r.problem.Rows) - 1

@@ -17,8 +17,8 @@ type island struct {
 	soft                             bool
 }
 
-// batch returns how many islands are worth handing to a worker at once.
-func (s *islands) batch() int { return 1 + islandBatch*len(s.list)/(s.size+1) }
+// few returns how many islands are not worth sharing among workers.
+func (s *islands) few() int { return 1 + islandBatch*len(s.list)/(s.size+1) }
 
 func (e *engine) findIslands() {
 	s := &e.islands
@@ -42,11 +42,7 @@ func (e *engine) growIsland(seed *unit, visit uint64) island {
 		u := s.units[i]
 		wasSoft = wasSoft || u.soft
 		estimate.add(len(u.joints), u.firstRow)
-		for _, b := range u.bodies {
-			if b.movable {
-				e.gatherContacts(b, visit, &estimate)
-			}
-		}
+		e.gatherContacts(u, visit, &estimate)
 		u.contactEnd = len(s.contacts)
 		s.size += u.dofs + 2*len(u.joints)
 	}
@@ -56,19 +52,21 @@ func (e *engine) growIsland(seed *unit, visit uint64) island {
 	return result
 }
 
-func (e *engine) gatherContacts(b *body, visit uint64, estimate *costEstimate) {
+func (e *engine) gatherContacts(u *unit, visit uint64, estimate *costEstimate) {
 	s := &e.islands
-	for c := range e.contactsOf(b) {
-		if c.count == 0 || c.visited == visit {
-			continue
+	for _, id := range u.colliders {
+		for pair := e.space.FirstPair(id); pair != nil; pair = pair.Next(id) {
+			if !pair.Touching || pair.Visited == visit {
+				continue
+			}
+			c, firstRow := &e.contacts[pair.Index], u.firstRow
+			pair.Visited, s.contacts = visit, append(s.contacts, c)
+			if other := e.movers[pair.A+pair.B-id]; other != nil {
+				s.admit(other, visit, estimate.rows)
+				firstRow = min(firstRow, other.firstRow)
+			}
+			estimate.add(3*c.count, firstRow)
 		}
-		c.visited, s.contacts = visit, append(s.contacts, c)
-		firstRow := b.unit.firstRow
-		if other := c.other(b); other.movable {
-			s.admit(other.unit, visit, estimate.rows)
-			firstRow = min(firstRow, other.unit.firstRow)
-		}
-		estimate.add(3*c.count, firstRow)
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 )
 
 type joint struct {
-	tree.Joint
 	id physics.ID
+	tree.Joint
 	// members are the parent, the child and, for a gearbox, the reference body.
 	members []*body
 	axes    [2]sdf.Axis
@@ -48,7 +48,7 @@ func (j *joint) dynamicMember() *body {
 }
 
 func (j *joint) writeState(s *physics.JointState) {
-	s.ID = j.id
+	*s = physics.JointState{ID: j.id}
 	for i := range j.Axes {
 		s.Position[i], s.Velocity[i] = j.Axes[i].Position, j.Axes[i].Velocity
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/pergola-sim/pergola/server/physics"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/collide"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/crew"
-	"github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
@@ -63,6 +62,7 @@ type engine struct {
 	space     collide.Space
 	library   collide.Library
 	colliders []*shape  // by collide.ID
+	movers    []*unit   // by collide.ID: the dynamic unit that moves the shape, or nil
 	contacts  []contact // by collide.Pair.Index
 
 	loose     []*body // those that need a new unit
@@ -75,7 +75,7 @@ type engine struct {
 	steps   uint64
 	h       float64
 	soft    softness
-	near    []*contact // those for the narrow phase
+	near    []*collide.Pair // those for the narrow phase
 	islands islands
 	result  physics.Result
 	profile profile
@@ -87,10 +87,11 @@ type engine struct {
 
 // worker is the memory of one goroutine.
 type worker struct {
-	problem solver.Problem
+	rowWriter
 	scratch collide.Scratch
 	clock   stopwatch
 	spent   [islandStages]time.Duration
+	_       [64]byte // keeps workers out of each other's cache lines
 }
 
 func (e *engine) nextStamp() uint64 {

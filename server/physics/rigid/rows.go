@@ -3,6 +3,7 @@ package rigid
 import (
 	"math"
 
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/collide"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/tree"
 )
@@ -24,27 +25,29 @@ func softnessAt(h float64) softness {
 	}
 }
 
-// rowWriter is what the rows of one contact have in common.
+// rowWriter is an island's problem, and what the rows of the contact at hand have in common.
 type rowWriter struct {
-	problem       *solver.Problem
+	problem       solver.Problem
 	a, b          *tree.Body
 	h             float64
 	soft          *softness // nil for a rigid contact
 	excused       float64
 	restitution   float64
 	leastMobility float64
+	sites         [collide.MaxPoints]tree.Site // by point
 }
 
 // addRows adds a row that pushes at each point, and then those of friction.
-func (c *contact) addRows(p *solver.Problem, h float64, soft *softness) {
-	r := rowWriter{problem: p, a: &c.a.body.Body, b: &c.b.body.Body, h: h, soft: soft, excused: c.excused}
+func (c *contact) addRows(r *rowWriter, soft *softness) {
+	r.a, r.b, r.soft, r.excused = &c.a.body.Body, &c.b.body.Body, soft, c.excused
 	r.restitution = c.a.Surface.Restitution * c.b.Surface.Restitution
 	r.leastMobility = leastMobility / (r.a.MovingMass() + r.b.MovingMass())
 	c.hasRows, c.twistRow = true, noRow
 	pushes, bearing := 0, 0
 	for i := range c.points[:c.count] {
 		point := &c.points[i]
-		point.pushRow, point.rubRows = r.addPush(point, c.place(point), c.normal), [2]int{noRow, noRow}
+		r.sites[i].Set(r.b, r.a, c.place(point))
+		point.pushRow, point.rubRows[0], point.rubRows[1] = r.addPush(point, &r.sites[i], c.normal), noRow, noRow
 		if point.pushRow != noRow {
 			pushes++
 		}
@@ -54,11 +57,11 @@ func (c *contact) addRows(p *solver.Problem, h float64, soft *softness) {
 	}
 	switch {
 	case c.wheel && pushes == 2:
-		c.addWheelFriction(&r)
+		c.addWheelFriction(r)
 	case bearing > 0:
-		c.addFriction(&r, bearing)
+		c.addFriction(r, bearing)
 	default:
-		c.addFriction(&r, pushes)
+		c.addFriction(r, pushes)
 	}
 }
 
@@ -75,8 +78,8 @@ func (c *contact) place(p *point) vec3 {
 }
 
 // addPush adds the row that keeps a point from sinking in, and returns its index or noRow.
-func (r *rowWriter) addPush(p *point, at, normal vec3) int {
-	row := tree.AddRow(r.problem, r.b, r.a, at, normal, vec3{})
+func (r *rowWriter) addPush(p *point, site *tree.Site, normal vec3) int {
+	row := site.AddRow(&r.problem, normal, vec3{})
 	if row.Mobility() <= r.leastMobility {
 		r.problem.Rows = r.problem.Rows[:len(r.problem.Rows)-1]
 		return noRow
@@ -88,7 +91,9 @@ func (r *rowWriter) addPush(p *point, at, normal vec3) int {
 	case r.soft != nil:
 		parting, compliance = min(r.soft.overlapReturn*max(0, -gap-r.excused)/r.h, softSpeed), r.soft.compliance
 	default:
-		parting = min(overlapReturn*parting, overlapSpeed)
+		if parting = float64(overlapReturn * parting); parting > overlapSpeed {
+			parting = overlapSpeed
+		}
 	}
 	if r.restitution > 0 && approach > bounceSpeed && approach*r.h > gap {
 		parting = max(parting, float64(r.restitution*approach))

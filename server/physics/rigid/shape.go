@@ -18,16 +18,17 @@ type shape struct {
 	body     *body
 	collider collide.ID
 	static   bool // whether the space holds it as one that never moves
+	centred  bool // whether offset is the identity
+	strayed  bool
 	// pose is where it stands as the step begins, and margin how far it may travel.
 	pose   spatial.Pose
 	margin float64
 	// swing is how far a radian's turn about its centre can move its surface.
 	swing, thickness float64
 
-	offset  spatial.Pose // Pose, normalised
-	centred bool         // whether offset is the identity
-	tread   *tread       // nil until the surface is first commanded
-	solid   collide.Shape
+	offset spatial.Pose // Pose, normalised
+	tread  *tread       // nil until the surface is first commanded
+	solid  collide.Shape
 	physics.Shape
 }
 
@@ -114,15 +115,16 @@ func (e *engine) placeShapes(b *body) {
 		if s.static != static {
 			e.unplace(s)
 		}
-		if s.collider != unplaced {
-			e.space.Refilter(s.collider)
-			continue
+		if s.collider == unplaced {
+			s.static, s.collider = static, e.space.Add(s.solid, b.Pose.Mul(s.offset), static)
 		}
-		s.static, s.collider = static, e.space.Add(s.solid, b.Pose.Mul(s.offset), static)
+		e.space.Refilter(s.collider)
 		if int(s.collider) == len(e.colliders) {
-			e.colliders = append(e.colliders, nil)
+			e.colliders, e.movers = append(e.colliders, nil), append(e.movers, nil)
 		}
-		e.colliders[s.collider] = s
+		if e.colliders[s.collider], e.movers[s.collider] = s, nil; b.movable {
+			e.movers[s.collider] = b.unit
+		}
 	}
 }
 
@@ -141,21 +143,37 @@ func (e *engine) refilter(b *body) {
 	}
 }
 
-// moveShapes tells the space where a body's shapes are and how far they may go in a step.
-func (e *engine) moveShapes(b *body) {
-	if len(b.shapes) == 0 {
-		return
-	}
+// shiftShapes tells the space where a body's shapes are and how far they may go in a
+// step. If any has strayed, refitShapes must follow on the goroutine that steps.
+func (e *engine) shiftShapes(b *body) (strayed bool) {
 	spin := b.Velocity.Angular.Length()
 	for _, s := range b.shapes {
-		s.pose = b.Pose
+		position, rotation, velocity := b.Pose.Position, b.Pose.Rotation, b.Velocity.Linear
 		if !s.centred {
-			s.pose = b.Pose.Mul(s.offset)
+			arm := rotation.Rotate(s.offset.Position)
+			position, rotation, velocity = position.Add(arm), rotation.Mul(s.offset.Rotation), velocity.Add(b.Velocity.Angular.Cross(arm))
 		}
-		travel := float64(e.h * (b.VelocityAt(s.pose.Position).Length() + float64(spin*s.swing)))
-		s.margin = min(restMargin+travel, largestMargin)
-		e.space.Move(s.collider, s.pose, s.margin)
+		s.pose.Position, s.pose.Rotation = position, rotation
+		if s.margin = restMargin + float64(e.h*(velocity.Length()+float64(spin*s.swing))); s.margin > largestMargin {
+			s.margin = largestMargin
+		}
+		s.strayed = e.space.Shift(s.collider, position, rotation, s.margin)
+		strayed = strayed || s.strayed
 	}
+	return strayed
+}
+
+func (e *engine) refitShapes(b *body) {
+	for _, s := range b.shapes {
+		if s.strayed {
+			e.space.Refit(s.collider)
+		}
+	}
+}
+
+func (e *engine) moveShapes(b *body) {
+	e.shiftShapes(b)
+	e.refitShapes(b)
 }
 
 // Collides implements [collide.Filter].

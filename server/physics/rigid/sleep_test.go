@@ -184,3 +184,24 @@ func TestSoftPileFallsAsleep(t *testing.T) {
 		t.Errorf("%d bodies are awake", len(w.last.Bodies))
 	}
 }
+
+func TestShapesThatWereApartStillMeet(t *testing.T) {
+	for name, approach := range map[string]func(w *world, ground, bar *physics.Body){
+		"by turning": func(w *world, _, bar *physics.Body) {
+			w.must(w.SetVelocity(bar.ID, spatial.Twist{Angular: v(0, 0.1, 0)}))
+		},
+		"as a plane tilts": func(w *world, ground, _ *physics.Body) {
+			w.must(w.Move([]id{ground.ID}, turned(at(0, 0, 0), 0, -0.0209/6, 0)))
+		},
+	} {
+		w := inSpace(t, awake)
+		ground, bar := w.add(plane(), 0, at(0, 0, 0)), w.add(box(2, 0.1, 0.1), 1, at(5, 0, 0.07))
+		w.run(0.01)
+		approach(w, ground, bar)
+		touched := false
+		w.watch(0.21, func() { touched = touched || len(w.Contacts(bar.Shapes[0].ID, nil)) > 0 })
+		if !touched {
+			t.Errorf("%s, they never touch", name)
+		}
+	}
+}

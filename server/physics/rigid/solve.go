@@ -15,12 +15,13 @@ func (e *engine) solveSome(worker, first, end int) {
 func (e *engine) solveIsland(w *worker, island island) {
 	p, units := &w.problem, e.islands.units[island.firstUnit:island.unitEnd]
 	contacts := e.islands.contacts[island.firstContact:units[len(units)-1].contactEnd]
+	w.h = e.h
 	e.applyForces(p, units)
 	e.endIslandStage(w, forcesStage)
 	if island.soft {
-		e.addSoftRows(p, units, contacts)
+		e.addSoftRows(&w.rowWriter, units, contacts)
 	} else {
-		e.addExactRows(p, units, island.firstContact)
+		e.addExactRows(&w.rowWriter, units, island.firstContact)
 	}
 	e.endIslandStage(w, rowsStage)
 	if len(p.Rows) > 0 {
@@ -45,6 +46,9 @@ func (e *engine) solveIsland(w *worker, island island) {
 			u.mechanism.Stop()
 		}
 	}
+	for _, u := range units {
+		e.finishUnit(u)
+	}
 	e.endIslandStage(w, motionStage)
 }
 
@@ -65,32 +69,32 @@ func (e *engine) applyForces(p *solver.Problem, units []*unit) {
 	}
 }
 
-func (e *engine) addExactRows(p *solver.Problem, units []*unit, next int) {
+func (e *engine) addExactRows(r *rowWriter, units []*unit, next int) {
 	for _, u := range units {
-		u.mechanism.AddRows(p, e.h)
+		u.mechanism.AddRows(&r.problem, e.h)
 		for ; next < u.contactEnd; next++ {
-			e.islands.contacts[next].addRows(p, e.h, nil)
+			e.islands.contacts[next].addRows(r, nil)
 		}
 	}
-	p.EndBlock()
+	r.problem.EndBlock()
 }
 
 // addSoftRows makes an exact block of each robot and its contacts, and leaves the
 // other contacts to be swept. A robot still stands on hard ground.
-func (e *engine) addSoftRows(p *solver.Problem, units []*unit, contacts []*contact) {
+func (e *engine) addSoftRows(r *rowWriter, units []*unit, contacts []*contact) {
 	for _, u := range units {
 		if u.tree == nil {
 			continue
 		}
-		u.mechanism.AddRows(p, e.h)
+		u.mechanism.AddRows(&r.problem, e.h)
 		if e.countPoints(u) <= largestBlock {
-			e.addBlockContacts(p, u)
+			e.addBlockContacts(r, u)
 		}
-		p.EndBlock()
+		r.problem.EndBlock()
 	}
 	for _, c := range contacts {
 		if !c.hasRows {
-			c.addRows(p, e.h, &e.soft)
+			c.addRows(r, &e.soft)
 		}
 	}
 }
@@ -102,14 +106,14 @@ func (e *engine) countPoints(u *unit) (count int) {
 	return count
 }
 
-func (e *engine) addBlockContacts(p *solver.Problem, u *unit) {
+func (e *engine) addBlockContacts(r *rowWriter, u *unit) {
 	for c := range e.touchesOf(u) {
 		switch a, b := c.a.body, c.b.body; {
 		case c.hasRows:
 		case a.movable && b.movable && a.unit != b.unit:
-			c.addRows(p, e.h, &e.soft)
+			c.addRows(r, &e.soft)
 		default:
-			c.addRows(p, e.h, nil)
+			c.addRows(r, nil)
 		}
 	}
 }

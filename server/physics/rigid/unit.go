@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/collide"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/tree"
 	"github.com/pergola-sim/pergola/server/sdf"
 )
@@ -13,6 +14,11 @@ import (
 type unit struct {
 	bodies []*body
 	joints []*joint
+	// moving are the bodies that are not welded to a static one, colliders their shapes,
+	// and hinges the joints that have an axis.
+	moving    []*body
+	colliders []collide.ID
+	hinges    []*joint
 	// A dynamic unit has a mechanism, which is the tree if it has joints or added
 	// mass. A kinematic one has a carrier.
 	mechanism tree.Mechanism
@@ -21,6 +27,8 @@ type unit struct {
 	dofs      int
 
 	awake, dissolved, noSleep bool
+	// placed says that the space knows where its shapes are, and strayed that some need new bounds.
+	placed, strayed bool
 	// soft says how its island was last solved, and h with what step.
 	soft bool
 	h    float64
@@ -32,9 +40,12 @@ type unit struct {
 	// unit, and where the contacts that it brought to the island end.
 	visited              uint64
 	firstRow, contactEnd int
+	// Where its states go in the result.
+	firstBody, firstJoint int
 }
 
 func (u *unit) reload() {
+	u.placed = false
 	if u.carrier != nil {
 		u.carrier.Reload()
 	} else {
@@ -105,8 +116,30 @@ func (e *engine) regroup() {
 			e.placeShapes(b)
 		}
 	}
+	for _, b := range e.loose {
+		if u := b.unit; u != nil && u.visited != visit {
+			u.visited = visit
+			u.listParts()
+		}
+	}
 	clear(e.loose)
 	e.loose = e.loose[:0]
+}
+
+func (u *unit) listParts() {
+	for _, b := range u.bodies {
+		if b.movable || u.carrier != nil {
+			u.moving = append(u.moving, b)
+			for _, s := range b.shapes {
+				u.colliders = append(u.colliders, s.collider)
+			}
+		}
+	}
+	for _, j := range u.joints {
+		if len(j.Axes) > 0 {
+			u.hinges = append(u.hinges, j)
+		}
+	}
 }
 
 func (e *engine) makeUnit(first *body) {

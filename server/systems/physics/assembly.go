@@ -25,8 +25,10 @@ type frame struct {
 	entity  ecs.Entity
 	parent  int // index in frames, or -1 for the world
 	follows *body
-	offset  spatial.Pose // of the frame in the body that it follows
-	world   spatial.Pose // scratch for writePoses
+	// isOffset says that offset is not the identity, as it is for any link.
+	isLink, isOffset bool
+	offset           spatial.Pose // of the frame in the body that it follows
+	world            spatial.Pose // scratch for writePoses
 }
 
 // assemble lists a top-level model's frames afresh.
@@ -43,7 +45,7 @@ func (b *bridge) assemble(model ecs.Entity) {
 func (b *bridge) addFrames(a *assembly, e ecs.Entity, parent int) {
 	if body := b.bodies[e]; body != nil {
 		body.assembly = a
-		a.frames = append(a.frames, frame{entity: e, parent: parent, follows: body, offset: spatial.Identity()})
+		a.frames = append(a.frames, frame{entity: e, parent: parent, follows: body, isLink: true, offset: spatial.Identity()})
 		return
 	}
 	canonical := b.canonicalBody(e)
@@ -51,7 +53,7 @@ func (b *bridge) addFrames(a *assembly, e ecs.Entity, parent int) {
 		return
 	}
 	offset := worldPose(b.entities, canonical.link).Inverse().Mul(worldPose(b.entities, e))
-	a.frames = append(a.frames, frame{entity: e, parent: parent, follows: canonical, offset: offset})
+	a.frames = append(a.frames, frame{entity: e, parent: parent, follows: canonical, isOffset: offset != spatial.Identity(), offset: offset})
 	index := len(a.frames) - 1
 	for child := range b.entities.Children(e) {
 		b.addFrames(a, child, index)
@@ -70,17 +72,32 @@ func (b *bridge) canonicalBody(model ecs.Entity) *body {
 	return nil
 }
 
+// writePoses keeps positions and rotations apart, since each fits in registers and a pose does not.
 func (a *assembly) writePoses(entities *ecs.Store) {
 	for i := range a.frames {
 		f := &a.frames[i]
-		if f.world = f.follows.pose; f.entity != f.follows.link {
-			f.world = f.world.Mul(f.offset)
+		// Two frames that follow one body never move against each other.
+		fixed := f.parent >= 0 && a.frames[f.parent].follows == f.follows
+		if fixed && f.isLink {
+			continue
 		}
-		if f.parent < 0 {
-			component.Pose.Set(entities, f.entity, f.world)
-		} else if parent := &a.frames[f.parent]; parent.follows != f.follows {
-			// Two frames that follow one body never move against each other.
-			component.Pose.Set(entities, f.entity, parent.world.Inverse().Mul(f.world))
+		position, rotation := f.follows.pose.Position, f.follows.pose.Rotation
+		if f.isOffset {
+			position, rotation = position.Add(rotation.Rotate(f.offset.Position)), rotation.Mul(f.offset.Rotation)
+		}
+		if !f.isLink {
+			f.world.Position, f.world.Rotation = position, rotation
+		}
+		if fixed {
+			continue
+		}
+		if f.parent >= 0 {
+			parent := &a.frames[f.parent].world
+			back := parent.Rotation.Inverse()
+			position, rotation = back.Rotate(position.Sub(parent.Position)), back.Mul(rotation)
+		}
+		if pose := component.Pose.Edit(entities, f.entity); pose != nil {
+			pose.Position, pose.Rotation = position, rotation
 		}
 	}
 }

@@ -25,14 +25,14 @@ func (b *bridge) commandLinks(paused bool) {
 		if !paused && b.bodies[link] != nil {
 			b.check(link, b.engine.SetVelocity(engines.ID(link), velocity))
 		}
-		component.VelocityCommand.Unset(b.entities, link)
 	}
+	component.VelocityCommand.UnsetAll(b.entities)
 	for link, wrench := range component.WrenchCommand.All(b.entities) {
 		if !paused && b.bodies[link] != nil {
 			b.check(link, b.engine.ApplyWrench(engines.ID(link), wrench))
 		}
-		component.WrenchCommand.Unset(b.entities, link)
 	}
+	component.WrenchCommand.UnsetAll(b.entities)
 }
 
 func (b *bridge) commandSurfaces(paused bool) {
@@ -40,14 +40,14 @@ func (b *bridge) commandSurfaces(paused bool) {
 		if !paused && b.bodies[b.shapeLinks[collision]] != nil {
 			b.check(collision, b.engine.CommandSlip(engines.ID(collision), slip))
 		}
-		component.SlipCommand.Unset(b.entities, collision)
 	}
+	component.SlipCommand.UnsetAll(b.entities)
 	for collision, track := range component.TrackCommand.All(b.entities) {
 		if !paused && b.bodies[b.shapeLinks[collision]] != nil {
 			b.check(collision, b.engine.CommandTrack(engines.ID(collision), track))
 		}
-		component.TrackCommand.Unset(b.entities, collision)
 	}
+	component.TrackCommand.UnsetAll(b.entities)
 }
 
 func (b *bridge) commandJoints(paused bool) {
@@ -65,8 +65,8 @@ func (b *bridge) commandJoints(paused bool) {
 				}
 			}
 		}
-		component.JointCommands.Unset(b.entities, joint)
 	}
+	component.JointCommands.UnsetAll(b.entities)
 	if repositioned != nil {
 		b.readBack(repositioned)
 	}

@@ -21,6 +21,7 @@ func editable() []ecs.Kind {
 // applyEdits passes on what others have done to the entities. The first time, that is everything.
 func (b *bridge) applyEdits() {
 	delta := b.edits.Take()
+	b.lastReported = b.lastReported[:0]
 	for range component.Gravity.Changed(delta) {
 		b.check(b.world, b.engine.SetGravity(component.Gravity.Of(b.entities, b.world)))
 	}

@@ -40,11 +40,12 @@ type bridge struct {
 	edits    *ecs.Tracker
 	report   problem.Reporter
 
-	bodies     map[ecs.Entity]*body
-	shapeLinks map[ecs.Entity]ecs.Entity // collision to link
-	joints     map[ecs.Entity]component.JointSpec
-	assemblies map[ecs.Entity]*assembly // by top-level model
-	moved      []*assembly              // waiting to be written back
+	bodies       map[ecs.Entity]*body
+	shapeLinks   map[ecs.Entity]ecs.Entity // collision to link
+	joints       map[ecs.Entity]component.JointSpec
+	assemblies   map[ecs.Entity]*assembly // by top-level model
+	moved        []*assembly              // waiting to be written back
+	lastReported []*body
 	// modelsJoined is set once a joint ties two top-level models, so that moving one may move another.
 	modelsJoined bool
 

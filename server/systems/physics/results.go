@@ -16,9 +16,11 @@ func (b *bridge) takeResult(result *engines.Result) {
 	b.edits.Mute(true)
 	for i := range result.Bodies {
 		state := &result.Bodies[i]
-		body := b.bodies[ecs.Entity(state.ID)]
+		body := b.reported(i, ecs.Entity(state.ID))
 		body.pose = state.Pose
-		component.Velocity.Set(b.entities, body.link, state.Velocity)
+		if velocity := component.Velocity.Edit(b.entities, body.link); velocity != nil {
+			*velocity = state.Velocity
+		}
 		if !body.assembly.moved {
 			body.assembly.moved = true
 			b.moved = append(b.moved, body.assembly)
@@ -41,8 +43,21 @@ func (b *bridge) takeResult(result *engines.Result) {
 	b.writeMeasurements()
 }
 
+// reported returns the body at a place in the result. It is mostly the one that was there in the last step.
+func (b *bridge) reported(place int, link ecs.Entity) *body {
+	if place == len(b.lastReported) {
+		b.lastReported = append(b.lastReported, b.bodies[link])
+	} else if b.lastReported[place].link != link {
+		b.lastReported[place] = b.bodies[link]
+	}
+	return b.lastReported[place]
+}
+
 func (b *bridge) writeJoint(state *engines.JointState) {
-	component.JointState.Set(b.entities, ecs.Entity(state.ID), component.JointMotion{Position: state.Position, Velocity: state.Velocity})
+	if motion := component.JointState.Edit(b.entities, ecs.Entity(state.ID)); motion != nil {
+		motion.Position = state.Position
+		motion.Velocity = state.Velocity
+	}
 }
 
 // writeMeasurements serves the systems that asked for contacts and joint wrenches.

@@ -30,10 +30,11 @@ func (b *bounds) overlaps(other *bounds) bool {
 		b.low.Z <= other.high.Z && other.low.Z <= b.high.Z
 }
 
-func (b *bounds) contains(other *bounds) bool {
-	return b.low.X <= other.low.X && other.high.X <= b.high.X &&
-		b.low.Y <= other.low.Y && other.high.Y <= b.high.Y &&
-		b.low.Z <= other.low.Z && other.high.Z <= b.high.Z
+// roomAround returns how far a solid is from the nearest side of the box, negative if it sticks out.
+func (b *bounds) roomAround(s *solid) float64 {
+	own := s.bounds()
+	room := lower(own.low.Sub(b.low), b.high.Sub(own.high))
+	return smaller(room.X, smaller(room.Y, room.Z))
 }
 
 // area returns half the surface, which measures how often a query meets the box.

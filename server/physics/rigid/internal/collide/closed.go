@@ -5,8 +5,8 @@ import "math"
 // onPlane collides a plane with anything but a sphere.
 func (q *query) onPlane() {
 	normal := q.a.axes[2]
-	if q.b.centre.Sub(q.a.centre).Dot(normal)-q.b.extent(normal.Neg()) > q.margin {
-		q.miss()
+	if gap := q.b.centre.Sub(q.a.centre).Dot(normal) - q.b.extent(normal.Neg()); gap > q.margin {
+		q.miss(gap)
 		return
 	}
 	if q.b.kind == hull {
@@ -37,7 +37,7 @@ func (q *query) onSphere() {
 	normal, distance := q.a.distanceTo(q.b.centre)
 	gap := distance - q.b.skin
 	if !(gap <= q.margin) {
-		q.miss()
+		q.miss(gap)
 		return
 	}
 	m := q.manifold

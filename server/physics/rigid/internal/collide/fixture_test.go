@@ -58,10 +58,11 @@ func newCouple(t testing.TB, a, b body) *couple {
 	first, second := a.shape(t), b.shape(t)
 	c.size = min(first.Thickness(), second.Thickness())
 	c.pair.A, c.pair.B = c.space.Add(first, a.pose, false), c.space.Add(second, b.pose, false)
-	c.pair.first = &c.pair
+	c.pair.first, c.pair.findings = &c.pair, &findings{}
 	if !first.leads(&second) {
 		c.pair.A, c.pair.B = c.pair.B, c.pair.A
 	}
+	c.space.link(&c.pair)
 	return c
 }
 

@@ -13,9 +13,9 @@ const (
 // Lean tells a pair how hard each point of its manifold was pressed. A disc stands on
 // four points, between which it would tip at 71% of the true load. So before the next
 // [Space.Collide] its points move round until one is right behind the centre of pressure.
-func (s *Space) Lean(p *Pair, loads [MaxPoints]float64) {
+func (s *Space) Lean(p *Pair, loads ...float64) {
 	m, spokes := &p.Manifold, &p.first.cache.spokes
-	if m.Count < 3 || *spokes == [2]vec{} {
+	if m.Count < 3 || spokes[0] == (vec{}) && spokes[1] == (vec{}) {
 		return
 	}
 	var moment vec

@@ -230,11 +230,11 @@ func TestDiscMovesAPointBehindItsLoad(t *testing.T) {
 		b := at(drum, 0, 0, 0.5)
 		c := newCouple(t, floor, b)
 		before := c.collide(floor, b, 1e-3)
-		c.space.Lean(&c.pair, [MaxPoints]float64{1, 1, 1, 2})
+		c.space.Lean(&c.pair, 1, 1, 1, 2)
 		if m := c.collide(floor, b, 1e-3); m.Points[0].Position.Sub(before.Points[0].Position).Length() > 1e-12 {
 			t.Errorf("on a %s a load near the middle moved the points to %+v", floor.Shape, m.Points)
 		}
-		c.space.Lean(&c.pair, [MaxPoints]float64{3, 1, 0, 0})
+		c.space.Lean(&c.pair, 3, 1, 0, 0)
 		want := before.Points[0].Position.Scale(3).Add(before.Points[1].Position).Normalized().Scale(0.5)
 		if m := c.collide(floor, b, 1e-3); m.Points[0].Position.Sub(want).Length() > 1e-12 {
 			t.Errorf("on a %s the points are %+v, want the first at %v", floor.Shape, m.Points, want)

@@ -32,6 +32,8 @@ type query struct {
 	manifold *Manifold
 	// size scales the tolerances.
 	size float64
+	// gap is a distance that the shapes are known to be apart by, if they miss.
+	gap float64
 	// wheel says that the points are on the tread of a wheel, however many they are.
 	wheel    bool
 	patch    patch
@@ -44,7 +46,7 @@ type query struct {
 func (q *query) begin(a, b *solid, margin float64, c *cache, m *Manifold) {
 	q.a, q.b, q.margin, q.cache, q.manifold = a, b, margin, c, m
 	q.size = smaller(a.thickness, b.thickness)
-	q.patch.size, q.wheel = q.size, false
+	q.patch.size, q.wheel, q.gap = q.size, false, 0
 }
 
 // run fills the manifold.
@@ -52,7 +54,7 @@ func (q *query) run() {
 	a, b := q.a, q.b
 	switch within := a.reach + b.reach + q.margin; {
 	case !(squared(b.centre.Sub(a.centre)) <= within*within):
-		q.miss()
+		q.miss(b.centre.Sub(a.centre).Length() - a.reach - b.reach)
 		q.cache.anchors.drift = 0
 	case b.kind == sphere && a.hasDistance():
 		q.onSphere()
@@ -71,8 +73,8 @@ func (q *query) convex() {
 	tolerance := float64(depthTolerance * q.size)
 	if q.cache.axis != (vec{}) {
 		last := q.a.toWorld(q.cache.axis)
-		if separation(q.a, q.b, last) > q.margin {
-			q.miss()
+		if gap := separation(q.a, q.b, last); gap > q.margin {
+			q.miss(gap)
 			return
 		}
 		sunk := smaller(0, q.manifold.separation()) - float64(sinkStep*q.size)
@@ -103,7 +105,7 @@ func (q *query) separates(axis vec, gap float64) bool {
 		return false
 	}
 	q.cache.axis = q.a.toLocal(axis)
-	q.miss()
+	q.miss(0) // A search may overstate the gap. The next query measures along this axis.
 	return true
 }
 
@@ -128,4 +130,4 @@ func (q *query) finish(normal vec, wheel bool) {
 	q.cache.axis = q.a.toLocal(normal)
 }
 
-func (q *query) miss() { q.manifold.Count, q.manifold.SharedFriction = 0, false }
+func (q *query) miss(gap float64) { q.manifold.Count, q.manifold.SharedFriction, q.gap = 0, false, gap }

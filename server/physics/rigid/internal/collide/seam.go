@@ -73,7 +73,7 @@ func (s *Space) smoothMeshSeam(fixed ID, flipped bool, scratch *Scratch) {
 			continue
 		}
 		if rider.surface != nil {
-			q.miss()
+			q.miss(0)
 		} else {
 			q.rideOn(&f, flipped, width)
 		}

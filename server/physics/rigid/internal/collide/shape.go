@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/facet"
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/inplace"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -124,16 +125,20 @@ type placement struct {
 
 func (s *solid) place(pose spatial.Pose) {
 	s.centre = pose.Position
+	s.turn(pose.Rotation)
+}
+
+func (s *solid) turn(q spatial.Quat) {
+	x, y, z := &s.axes[0], &s.axes[1], &s.axes[2]
 	switch s.kind {
 	case sphere:
-		s.axes = [3]vec{{X: 1}, {Y: 1}, {Z: 1}}
+		*x, *y, *z = vec{X: 1}, vec{Y: 1}, vec{Z: 1}
 	case plane:
-		normal := pose.Rotation.Rotate(s.half)
-		across := perpendicular(normal)
-		s.axes = [3]vec{across, normal.Cross(across), normal}
+		*z = q.Rotate(s.half)
+		*x = perpendicular(*z)
+		*y = z.Cross(*x)
 	default:
-		m := pose.Rotation.Inverse().Matrix()
-		s.axes = [3]vec{m.X, m.Y, m.Z}
+		inplace.Rotation(x, y, z, q.Inverse())
 	}
 }
 

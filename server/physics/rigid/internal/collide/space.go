@@ -1,7 +1,6 @@
 package collide
 
 import (
-	"math"
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -16,21 +15,12 @@ type Filter interface {
 	Collides(a, b ID) bool
 }
 
-// A moving shape's bounds are padded, so that it looks for new pairs only now and then.
-const (
-	// padReach is the part of a shape's reach that it is padded by.
-	padReach = 0.1
-	// padSteps is for how many steps at its present speed it is padded as well.
-	padSteps = 16
-	// padExcess is how many times too large a padding may get when a shape slows down.
-	padExcess = 3
-)
-
 // Space holds placed shapes and the pairs of them that are close. The zero value is
 // empty. [Space.Collide], [Space.Sweep] and [Space.Meets] may run on several goroutines
 // at once, while nothing else does.
 type Space struct {
 	colliders       []collider
+	trails          []trail // by ID
 	statics, movers tree
 	// planes have no bounds, so they stay out of the trees.
 	planes []ID
@@ -42,14 +32,15 @@ type Space struct {
 type collider struct {
 	solid
 	rotation spatial.Quat
-	padded   bounds
-	padding  float64
-	leaf     int32
-	// first starts the list of the collider's pairs.
-	first                    *Pair
+	// oriented says that the solid's axes follow from rotation. They do in any that has a pair.
+	oriented                 bool
 	static, changed, removed bool
 	// paired marks the partners of the collider whose pairs are being updated.
 	paired bool
+	leaf   int32
+	// inside is the horizon up to which the shape is surely within its padded bounds.
+	inside, margin, padding float64
+	padded                  bounds
 }
 
 // Add places a shape. Static shapes never pair with each other, nor do planes and
@@ -59,12 +50,12 @@ func (s *Space) Add(shape Shape, pose spatial.Pose, static bool) ID {
 	if last := len(s.unused) - 1; last >= 0 {
 		id, s.unused = s.unused[last], s.unused[:last]
 	} else {
-		s.colliders = append(s.colliders, collider{})
+		s.colliders, s.trails = append(s.colliders, collider{}), append(s.trails, trail{})
 	}
 	if static {
 		shape.winding = 0 // It may be a room as well as a rock.
 	}
-	s.colliders[id] = collider{solid: solid{Shape: shape}, static: static}
+	s.colliders[id], s.trails[id] = collider{solid: solid{Shape: shape}, static: static}, trail{}
 	if shape.kind == plane {
 		s.planes = append(s.planes, id)
 	}
@@ -81,36 +72,6 @@ func (s *Space) Remove(id ID) {
 		s.treeOf(c).remove(c.leaf)
 	}
 	c.leaf, c.removed = 0, true
-	s.Refilter(id)
-}
-
-// Move gives a shape a new pose. It will be paired with every shape that is nearer
-// than the sum of their two margins. A pose or margin that is not finite would spoil
-// the tree for every other shape, so the shape then stays where it was.
-func (s *Space) Move(id ID, pose spatial.Pose, margin float64) {
-	if !pose.IsFinite() || !(margin <= math.MaxFloat64) {
-		return
-	}
-	c := &s.colliders[id]
-	c.place(pose)
-	c.rotation = pose.Rotation
-	if c.kind == plane {
-		c.padding = margin
-		s.Refilter(id)
-		return
-	}
-	needed, padding := c.bounds().padded(margin), 0.0
-	if !c.static {
-		padding = float64(padReach*c.radius()) + float64(padSteps*margin)
-	}
-	if c.leaf != 0 {
-		if c.padded.contains(&needed) && c.padding <= padExcess*padding {
-			return
-		}
-		s.treeOf(c).remove(c.leaf)
-	}
-	c.padded, c.padding = needed.padded(padding), padding
-	c.leaf = s.treeOf(c).insert(id, c.padded)
 	s.Refilter(id)
 }
 
@@ -249,8 +210,10 @@ func (s *Space) Collide(p *Pair, margin float64, scratch *Scratch) {
 	}
 	scratch.query.begin(&a.solid, &b.solid, margin, &p.cache, &p.Manifold)
 	scratch.query.run()
+	p.clear = 0
 	switch {
 	case p.Manifold.Count == 0:
+		p.clear = s.trails[p.A].odometer + s.trails[p.B].odometer + scratch.query.gap
 	case a.static:
 		s.smoothSeam(p.A, false, scratch)
 	case b.static:

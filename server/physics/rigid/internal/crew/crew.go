@@ -8,9 +8,23 @@ import (
 	"time"
 )
 
-// patience is how often an idle helper looks for the next loop before it parks.
-// It covers the serial part of a step, since waking a thread takes as long.
-const patience = 200
+const (
+	// patience is how often an idle helper looks for the next loop before it parks.
+	// It covers the serial part of a step, since waking a thread takes as long.
+	patience = 1000
+	// grains is into how many batches the least loop that is worth sharing is cut.
+	grains = 8
+)
+
+// lane is one worker's share of a loop. While it has any left the worker takes no other's,
+// so from step to step the same data stays in the same core's cache.
+type lane struct {
+	// unclaimed counts the batches that nobody has taken. It is set last, so
+	// whoever takes one sees the fields of the crew.
+	unclaimed atomic.Int64
+	first     int
+	_         [112]byte // keeps lanes out of each other's cache lines
+}
 
 // Task does the items from first up to end. No two calls at once get the same worker.
 type Task func(worker, first, end int)
@@ -31,14 +45,15 @@ type Crew struct {
 
 	task         Task
 	items, batch int
-	// unclaimed counts the batches that nobody has taken. It is set last, so
-	// whoever takes one sees the fields above.
-	unclaimed, unfinished atomic.Int64
-	failure               atomic.Pointer[any]
+	lanes        []lane
+	unfinished   atomic.Int64
+	failure      atomic.Pointer[any]
 }
 
 // New returns a crew of size workers, the caller included. Helpers start when first needed.
-func New(size int) *Crew { return &Crew{size: size, bell: make(chan struct{}, size)} }
+func New(size int) *Crew {
+	return &Crew{size: size, bell: make(chan struct{}, size), lanes: make([]lane, size)}
+}
 
 // NewThrifty is like New, for a crew that works alone while that is as fast. It
 // compares rounds, which the caller marks with EndRound.
@@ -66,19 +81,24 @@ func (c *Crew) shares() bool {
 	return c.gauge.shares()
 }
 
-// Run calls task for all items, in batches, and returns when they are done. A panic
-// in any worker becomes a panic of the caller.
-func (c *Crew) Run(task Task, items, batch int) {
-	if c.size == 1 || items <= batch || !c.shares() {
+// Run calls task for all items, in batches, and returns when they are done. Up to few of
+// them are not worth sharing. A panic in any worker becomes a panic of the caller.
+func (c *Crew) Run(task Task, items, few int) {
+	if c.size == 1 || items <= few || !c.shares() {
 		task(0, 0, items)
 		return
 	}
 	c.start()
-	batches := (items + batch - 1) / batch
-	c.task, c.items, c.batch = task, items, batch
+	c.task, c.items, c.batch = task, items, 1+max(few/grains, items/(2*grains*c.size))
+	batches := (items + c.batch - 1) / c.batch
+	workers := min(c.size, batches, 1+items/max(few, 1))
 	c.unfinished.Store(int64(batches))
-	c.unclaimed.Store(int64(batches))
-	for range min(c.size, batches) - 1 - len(c.bell) {
+	for i := range workers {
+		l := &c.lanes[i]
+		l.first = batches * i / workers
+		l.unclaimed.Store(int64(batches*(i+1)/workers - l.first))
+	}
+	for range workers - 1 - len(c.bell) {
 		c.bell <- struct{}{}
 	}
 	c.work(0)
@@ -112,8 +132,7 @@ func (c *Crew) start() {
 func (c *Crew) help(worker int) {
 	for range c.bell {
 		for idle := 0; idle < patience; idle++ {
-			if c.unclaimed.Load() > 0 {
-				c.work(worker)
+			if c.work(worker) {
 				idle = 0
 			}
 			runtime.Gosched()
@@ -121,14 +140,17 @@ func (c *Crew) help(worker int) {
 	}
 }
 
-func (c *Crew) work(worker int) {
-	for {
-		batch := c.unclaimed.Add(-1)
-		if batch < 0 {
-			return
+// work empties the worker's own lane and then the others, and reports whether it found anything.
+func (c *Crew) work(worker int) (found bool) {
+	for i := range c.lanes {
+		for l := &c.lanes[(worker+i)%len(c.lanes)]; l.unclaimed.Load() > 0; {
+			if batch := l.unclaimed.Add(-1); batch >= 0 {
+				c.do(worker, l.first+int(batch))
+				found = true
+			}
 		}
-		c.do(worker, int(batch))
 	}
+	return found
 }
 
 func (c *Crew) do(worker, batch int) {

@@ -6,7 +6,11 @@
 // and an impulse λ adds λ·j to y. The solver knows nothing of bodies or joints.
 package solver
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/pergola-sim/pergola/server/spatial"
+)
 
 // Span is the part of a row that acts on one body or tree. The zero value is empty.
 type Span struct {
@@ -78,19 +82,31 @@ func (p *Problem) NewSpan(dof, size int) (Span, []float64) {
 	return Span{int32(dof), int32(at), int32(size)}, j
 }
 
-// Add appends a row that acts on two different bodies or trees, or with an empty b
-// on one. The pointer is valid until the next call.
-func (p *Problem) Add(a, b Span) *Row {
-	if a.size == 0 {
-		a, b = b, a
+// Add appends a row that acts on nothing yet. The pointer is valid until the next call.
+func (p *Problem) Add() *Row {
+	p.Rows = append(p.Rows, Row{})
+	return &p.Rows[len(p.Rows)-1]
+}
+
+// Attach makes a row act on a body or a tree. It may act on two different ones.
+func (p *Problem) Attach(row *Row, s Span) {
+	j := p.of(s)
+	row.attach(s, dot(j, j))
+}
+
+// AttachSix is NewSpan and Attach for six coefficients, given in two halves.
+func (p *Problem) AttachSix(row *Row, dof int, u, w spatial.Vec3) {
+	at := len(p.coefficients)
+	row.attach(Span{int32(dof), int32(at), bodyDofs}, u.Dot(u)+w.Dot(w))
+	p.coefficients = append(p.coefficients, u.X, u.Y, u.Z, w.X, w.Y, w.Z)
+}
+
+func (r *Row) attach(s Span, mobility float64) {
+	if r.mobility += mobility; r.a.size == 0 {
+		r.a = s
+	} else {
+		r.b = s
 	}
-	n := len(p.Rows)
-	p.Rows = slices.Grow(p.Rows, 1)[:n+1]
-	row := &p.Rows[n]
-	*row = Row{}
-	row.a, row.b = a, b
-	row.mobility = dot(p.of(a), p.of(a)) + dot(p.of(b), p.of(b))
-	return row
 }
 
 // EndBlock marks the rows added since the last block as one that is solved exactly.
@@ -113,59 +129,64 @@ func (p *Problem) Solve(sweeps int) {
 
 func (p *Problem) of(s Span) []float64 { return p.coefficients[s.at : s.at+s.size] }
 
-// speed returns j·y.
-func (p *Problem) speed(r *Row) (sum float64) {
-	if r.a.size == bodyDofs {
-		sum = dot6((*six)(p.of(r.a)), (*six)(p.Y[r.a.dof:]))
-	} else {
-		sum = dot(p.of(r.a), p.Y[r.a.dof:])
-	}
-	if r.b.size == bodyDofs {
-		return sum + dot6((*six)(p.of(r.b)), (*six)(p.Y[r.b.dof:]))
-	}
-	return sum + dot(p.of(r.b), p.Y[r.b.dof:])
-}
-
 // excess returns by how much the row's speed is over what its impulse calls for.
 // It is the gradient of the cost that the solver lowers.
 func (p *Problem) excess(r *Row) float64 {
-	return p.speed(r) + float64(r.Compliance*r.applied) - r.Target
+	excess := float64(r.Compliance*r.applied) - r.Target
+	if r.a.size == bodyDofs {
+		excess += dot6(sixAt(p.coefficients, r.a.at), sixAt(p.Y, r.a.dof))
+	} else {
+		excess += dot(p.of(r.a), p.Y[r.a.dof:])
+	}
+	if r.b.size == bodyDofs {
+		excess += dot6(sixAt(p.coefficients, r.b.at), sixAt(p.Y, r.b.dof))
+	} else if r.b.size > 0 {
+		excess += dot(p.of(r.b), p.Y[r.b.dof:])
+	}
+	return excess
 }
 
 // apply changes the row's impulse to a new value.
 func (p *Problem) apply(r *Row, impulse float64) {
-	change := impulse - r.applied
-	if change == 0 {
-		return
+	if impulse != r.applied {
+		p.change(r, impulse)
 	}
+}
+
+func (p *Problem) change(r *Row, impulse float64) {
+	change := impulse - r.applied
 	r.applied = impulse
 	if r.a.size == bodyDofs {
-		addScaled6((*six)(p.Y[r.a.dof:]), (*six)(p.of(r.a)), change)
+		addScaled6(sixAt(p.Y, r.a.dof), sixAt(p.coefficients, r.a.at), change)
 	} else {
 		addScaled(p.Y[r.a.dof:], p.of(r.a), change)
 	}
 	if r.b.size == bodyDofs {
-		addScaled6((*six)(p.Y[r.b.dof:]), (*six)(p.of(r.b)), change)
-	} else {
+		addScaled6(sixAt(p.Y, r.b.dof), sixAt(p.coefficients, r.b.at), change)
+	} else if r.b.size > 0 {
 		addScaled(p.Y[r.b.dof:], p.of(r.b), change)
 	}
 }
 
 // couple adds to line the entries of A = J·M⁻¹·Jᵀ that one span has with some rows.
 func (p *Problem) couple(line []float64, s Span, rows []*Row) {
-	own, line := p.of(s), line[:len(rows)]
+	line = line[:len(rows)]
 	for k, row := range rows {
-		t := row.a
+		t := &row.a
 		if t.dof != s.dof {
-			if t = row.b; t.dof != s.dof {
+			if t = &row.b; t.dof != s.dof {
 				continue
 			}
 		}
-		if other := p.of(t); len(own) == bodyDofs && len(other) == bodyDofs {
-			line[k] += dot6((*six)(own), (*six)(other))
-		} else {
-			line[k] += dot(own[:min(len(own), len(other))], other)
+		// Spans of a free body, or of a tree on one, share the first six.
+		shared, done, sum := min(s.size, t.size), int32(0), line[k]
+		if shared >= bodyDofs {
+			done, sum = bodyDofs, sum+dot6(sixAt(p.coefficients, s.at), sixAt(p.coefficients, t.at))
 		}
+		for ; done < shared; done++ {
+			sum += float64(p.coefficients[s.at+done] * p.coefficients[t.at+done])
+		}
+		line[k] = sum
 	}
 }
 

@@ -29,11 +29,10 @@ func randomProblem(random *rand.Rand, compliance float64) *Problem {
 	}
 	for range 1 + random.IntN(60) {
 		a, b := random.IntN(len(starts)), random.IntN(len(starts))
-		var other Span
-		if a != b {
-			other = span(b)
+		row := p.Add()
+		if p.Attach(row, span(a)); a != b {
+			p.Attach(row, span(b))
 		}
-		row := p.Add(span(a), other)
 		row.Target, row.Compliance, row.Upper = -random.Float64(), compliance*row.Mobility(), math.Inf(1)
 		row.Load = random.NormFloat64()
 		if random.IntN(2) == 0 {
@@ -100,7 +99,9 @@ func TestFrictionIsBoundedByItsNormalRows(t *testing.T) {
 			for i := range 2 {
 				span, j := p.NewSpan(0, 2)
 				j[i] = 1
-				p.Add(span, Span{}).Upper = math.Inf(1)
+				row := p.Add()
+				row.Upper = math.Inf(1)
+				p.Attach(row, span)
 			}
 			p.Rows[1].Rub(0.5, 0, 1)
 			if exact {

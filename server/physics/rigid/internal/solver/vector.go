@@ -7,6 +7,8 @@ const bodyDofs = 6
 
 type six = [bodyDofs]float64
 
+func sixAt(values []float64, at int32) *six { return (*six)(values[at : int(at)+bodyDofs]) }
+
 // dot returns the scalar product of a and the start of b.
 func dot(a, b []float64) (sum float64) {
 	b = b[:len(a)]

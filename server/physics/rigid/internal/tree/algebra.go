@@ -62,6 +62,18 @@ func (s *symmetric) addRotated(t *symmetric, r *spatial.Mat3, scale float64) {
 	s.off = s.off.AddScaled(spatial.V(r.Y.Dot(z), r.X.Dot(z), r.X.Dot(y)), scale)
 }
 
+// addRotatedDiagonal adds R·diag(d)·Rᵀ.
+func (s *symmetric) addRotatedDiagonal(d vec3, r *spatial.Mat3) {
+	s.diagonal.X += r.X.Dot(d.Mul(r.X))
+	y := d.Mul(r.Y)
+	s.diagonal.Y += r.Y.Dot(y)
+	s.off.Z += r.X.Dot(y)
+	z := d.Mul(r.Z)
+	s.diagonal.Z += r.Z.Dot(z)
+	s.off.X += r.Y.Dot(z)
+	s.off.Y += r.X.Dot(z)
+}
+
 // isPositive reports whether all eigenvalues are above margin.
 func (s *symmetric) isPositive(margin float64) bool {
 	m := s.matrix().Add(spatial.Diagonal(spatial.V(-margin, -margin, -margin)))
@@ -118,16 +130,6 @@ func times(m *spatial.Mat3, v vec3) vec3 { return vec3{X: m.X.Dot(v), Y: m.Y.Dot
 // timesTransposed returns mᵀ·v.
 func timesTransposed(m *spatial.Mat3, v vec3) vec3 {
 	return m.X.Scale(v.X).AddScaled(m.Y, v.Y).AddScaled(m.Z, v.Z)
-}
-
-// setMatrix is Quat.Matrix, in place: copying a fresh result stalls the processor.
-func setMatrix(m *spatial.Mat3, q spatial.Quat) {
-	u := spatial.V(q.X, q.Y, q.Z)
-	twice := u.Add(u)
-	square, mixed, w := u.Mul(twice), spatial.V(q.Y, q.X, q.X).Mul(spatial.V(twice.Z, twice.Z, twice.Y)), twice.Scale(q.W)
-	m.X = spatial.V(1-square.Y-square.Z, mixed.Z-w.Z, mixed.Y+w.Y)
-	m.Y = spatial.V(mixed.Z+w.Z, 1-square.X-square.Z, mixed.X-w.X)
-	m.Z = spatial.V(mixed.Y-w.Y, mixed.X+w.X, 1-square.X-square.Y)
 }
 
 // skew returns the matrix that takes u to v × u.

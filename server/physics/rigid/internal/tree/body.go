@@ -5,6 +5,7 @@ package tree
 
 import (
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/inplace"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -46,33 +47,45 @@ func (s *State) isSane() bool {
 	return p.Dot(p)+v.Dot(v)+w.Dot(w)+s.Pose.Rotation.W < Limit*Limit
 }
 
-// Body is a rigid body. After a change to its State, call Refresh.
+// Body is a rigid body. After a change to its State, call Refresh. What every step needs comes first.
 type Body struct {
 	State
 	// Start is the state from which the present or the last step began.
-	Start     State
-	Motion    physics.Motion
-	NoGravity bool
-	// Applied acts during the next step.
-	Applied spatial.Wrench
-	// Pressed is the wrench of last step's contacts, about the origin at Start.
-	// The caller sets it before it asks for a joint's wrench.
-	Pressed spatial.Wrench
-
-	mass  Mass
-	axes  spatial.Mat3   // the rotation, as a matrix
-	arm   vec3           // from the origin to the centre of mass, in the world's axes
-	spent spatial.Wrench // what Applied was in the last step
+	Start State
+	axes  spatial.Mat3 // the rotation, as a matrix
+	arm   vec3         // from the origin to the centre of mass, in the world's axes
 
 	// What moves the body: at most one is set.
 	lone    *Lone
 	node    *node
 	carrier *Carrier
+
+	Motion    physics.Motion
+	NoGravity bool
+	// Whether applied and spent hold anything.
+	pushed, wasPushed bool
+	mass              Mass
+
+	// applied acts during the next step, and spent did in the last.
+	applied, spent spatial.Wrench
+	// Pressed is the wrench of last step's contacts, about the origin at Start.
+	// The caller sets it before it asks for a joint's wrench.
+	Pressed spatial.Wrench
 }
 
-// SetMass gives the body a mass and takes it out of its mechanism.
+// Push adds to what acts on the body during the next step.
+func (b *Body) Push(wrench spatial.Wrench) { b.applied, b.pushed = b.applied.Add(wrench), true }
+
+func (b *Body) takeApplied() spatial.Wrench {
+	wrench := b.applied
+	b.applied, b.pushed = spatial.Wrench{}, false
+	return wrench
+}
+
+// SetMass gives the body a mass, drops what was to act on it, and takes it out of its mechanism.
 func (b *Body) SetMass(m Mass) {
-	b.mass = m
+	b.mass, b.arm = m, vec3{}
+	b.takeApplied()
 	b.release()
 	b.Refresh()
 }
@@ -91,8 +104,10 @@ func (b *Body) IsFixed() bool {
 func (b *Body) release() { b.lone, b.node, b.carrier = nil, nil, nil }
 
 func (b *Body) orient() {
-	setMatrix(&b.axes, b.Pose.Rotation)
-	b.arm = times(&b.axes, b.mass.centre)
+	inplace.Rotation(&b.axes.X, &b.axes.Y, &b.axes.Z, b.Pose.Rotation)
+	if b.mass.offCentre {
+		b.arm = times(&b.axes, b.mass.centre)
+	}
 }
 
 func (b *Body) centre() vec3 { return b.Pose.Position.Add(b.arm) }

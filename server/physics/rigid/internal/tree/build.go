@@ -21,6 +21,7 @@ func New(bodies []*Body, joints []*Joint) *Tree {
 	for _, body := range bodies {
 		body.release()
 		t.mass += body.mass.mass
+		t.partlyWeightless = t.partlyWeightless || body.NoGravity
 	}
 	b.span(joints)
 	b.growFromAnchors(joints)

@@ -70,7 +70,9 @@ func (t *Tree) record(h float64) {
 		impulse.setSum(&impulse, &n.bias, h)
 		mean.setSum(&n.velocity, &n.change, 0.5)
 		l.energy += impulse.dot(&mean) - float64(n.repayment*n.meanSpeed)
-		total.add(&impulse)
+		if l.floating {
+			total.add(&impulse)
+		}
 	}
 	total.angular = total.angular.Sub(l.centre.Cross(total.linear))
 	l.momentum.add(&total)

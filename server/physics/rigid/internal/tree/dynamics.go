@@ -1,31 +1,12 @@
 package tree
 
-import "github.com/pergola-sim/pergola/server/spatial"
-
-// gatherForces sets the nodes' impulses to those of gravity and of applied wrenches.
-func (t *Tree) gatherForces(h float64, gravity vec3) {
-	for i := range t.nodes {
-		t.nodes[i].impulse = vector{}
+// setOwnForces sets the nodes' impulses to those of gravity, less the centrifugal and
+// Coriolis forces, by the outward pass of Newton-Euler.
+func (t *Tree) setOwnForces(h float64, gravity vec3) {
+	fall := gravity.Scale(h)
+	if t.partlyWeightless {
+		fall = vec3{}
 	}
-	for i := range t.links {
-		l, b := &t.links[i], t.links[i].body
-		impulse := &b.node.impulse
-		if !b.NoGravity {
-			weight := gravity.Scale(h * l.share * b.mass.mass)
-			impulse.linear = impulse.linear.Add(weight)
-			impulse.angular = impulse.angular.Add(b.centre().Sub(t.origin).Cross(weight))
-		}
-		if b.spent = b.Applied; b.Applied != (spatial.Wrench{}) {
-			torque := b.Pose.Position.Sub(t.origin).Cross(b.Applied.Force).Add(b.Applied.Torque)
-			impulse.linear, impulse.angular = impulse.linear.AddScaled(b.Applied.Force, h), impulse.angular.AddScaled(torque, h)
-			b.Applied = spatial.Wrench{}
-		}
-	}
-}
-
-// subtractBias takes off the centrifugal and Coriolis forces, by the outward pass of
-// Newton-Euler.
-func (t *Tree) subtractBias(h float64) {
 	for i := range t.nodes {
 		n := &t.nodes[i]
 		n.setDrift()
@@ -35,8 +16,27 @@ func (t *Tree) subtractBias(h float64) {
 		v, m := &n.velocity, &n.momentum
 		n.momentumAt(&n.bias, &n.drift)
 		n.bias.angular = n.bias.angular.Add(v.angular.Cross(m.angular)).Add(v.linear.Cross(m.linear))
+		n.impulse.angular = n.inertia.moment.Cross(fall).AddScaled(n.bias.angular, -h)
 		n.bias.linear = n.bias.linear.Add(v.angular.Cross(m.linear))
-		n.impulse.setSum(&n.impulse, &n.bias, -h)
+		n.impulse.linear = fall.Scale(n.inertia.mass).AddScaled(n.bias.linear, -h)
+	}
+}
+
+// addLinkForces adds applied wrenches, and gravity if it does not act on all links.
+func (t *Tree) addLinkForces(h float64, gravity vec3) {
+	for i := range t.links {
+		l, b := &t.links[i], t.links[i].body
+		impulse := &b.node.impulse
+		if t.partlyWeightless && !b.NoGravity {
+			weight := gravity.Scale(h * l.share * b.mass.mass)
+			impulse.linear = impulse.linear.Add(weight)
+			impulse.angular = impulse.angular.Add(b.centre().Sub(t.origin).Cross(weight))
+		}
+		if b.wasPushed = b.pushed; b.pushed {
+			b.spent = b.takeApplied()
+			torque := b.Pose.Position.Sub(t.origin).Cross(b.spent.Force).Add(b.spent.Torque)
+			impulse.linear, impulse.angular = impulse.linear.AddScaled(b.spent.Force, h), impulse.angular.AddScaled(torque, h)
+		}
 	}
 }
 
@@ -73,10 +73,11 @@ func (t *Tree) factorise(y []float64, h float64) {
 		if n.base != nil {
 			continue
 		}
+		impulse, inertia := n.axis.drive(h)
 		n.articulated.momentum(&n.u, &n.s)
-		n.scale = inverseRoot(n.s.dot(&n.u) + n.axis.addedMass(h))
+		n.scale = inverseRoot(n.s.dot(&n.u) + inertia)
 		n.u.angular, n.u.linear = n.u.angular.Scale(n.scale), n.u.linear.Scale(n.scale)
-		y[n.dof] = float64(n.scale * (n.s.dot(&n.impulse) + float64(h*n.axis.force(h)) + n.repayment))
+		y[n.dof] = float64(n.scale * (n.s.dot(&n.impulse) + impulse + n.repayment))
 		if parent := n.parent; !parent.isAnchor() {
 			parent.articulated.addReleased(&n.articulated, &n.u)
 			parent.impulse.add(&n.impulse)

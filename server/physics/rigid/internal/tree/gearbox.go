@@ -36,7 +36,8 @@ func (g *gearbox) addRow(p *solver.Problem, t *Tree) {
 		if n := part.body.node; n != nil {
 			n.whiten(row, vec3{}, part.torque)
 		}
-		speed += part.body.speedAlong(vec3{}, vec3{}, part.torque)
+		_, spin := new(side).set(part.body, vec3{})
+		speed += spin.Dot(part.torque)
 	}
 	t.keep(p, span, &g.warm, -speed, -unbounded, unbounded)
 }

@@ -38,8 +38,12 @@ func (in *inertia) addBody(b *Body, share float64, centre vec3) {
 	mass := float64(share * b.mass.mass)
 	in.mass += mass
 	in.moment = in.moment.AddScaled(centre, mass)
-	in.rotational.addRotated(&b.mass.inertia, &b.axes, share)
 	in.rotational.addPointMass(mass, centre)
+	if b.mass.principal {
+		in.rotational.addRotatedDiagonal(b.mass.inertia.diagonal.Scale(share), &b.axes)
+	} else {
+		in.rotational.addRotated(&b.mass.inertia, &b.axes, share)
+	}
 }
 
 // momentum sets h to the momentum at twist v.

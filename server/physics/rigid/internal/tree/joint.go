@@ -12,36 +12,38 @@ import (
 // Axis is one degree of freedom of a joint.
 type Axis struct {
 	Position, Velocity float64
-	// Leader is the axis that this one mimics, or nil.
-	Leader *Axis
-
-	settings sdf.Axis
+	start              float64 // the position from which the step began
 	// For each unit of position the child turns by turn radians about the
 	// direction and slides by slide metres along it.
-	direction   vec3
 	turn, slide float64
 
-	servo   bool
 	command float64 // a speed for a servo and otherwise a force, for one step
+	servo   bool
+	// Whether the settings have a damper or a spring, and whether friction or a limit.
+	sprung, held bool
+	// Leader is the axis that this one mimics, or nil.
+	Leader *Axis
+	node   *node // nil if no dynamic body is on either side
 
-	start float64 // the position from which the step began
-	node  *node   // nil if no dynamic body is on either side
-	warm  [axisRows]solver.Warm
+	direction vec3
+	settings  sdf.Axis
+	warm      [axisRows]solver.Warm
 }
 
 // Joint joins two bodies.
 type Joint struct {
+	Axes    []Axis
+	storage [3]Axis
+
 	Type          sdf.JointType
 	Parent, Child *Body
 	// Reference is the body from which a gearbox sees the other two.
 	Reference *Body
 	// InParent and InChild place the joint's frame. They coincide at position zero.
 	InParent, InChild spatial.Pose
-	Axes              []Axis
 
 	ratio      float64      // of a gearbox
 	ball, last spatial.Quat // a ball joint's rotation, now and when the step began
-	storage    [3]Axis
 }
 
 // AxisCount returns how many of a joint's described axes it uses, or false for an unknown type.
@@ -89,8 +91,10 @@ func (j *Joint) Configure(axes [2]sdf.Axis) {
 		if j.Type == sdf.Continuous {
 			settings.Lower, settings.Upper = math.Inf(-1), math.Inf(1)
 		}
-		settings.Mimic = j.Axes[i].settings.Mimic
-		j.Axes[i].settings = settings
+		a := &j.Axes[i]
+		settings.Mimic = a.settings.Mimic
+		a.settings, a.sprung = settings, settings.Damping != 0 || settings.SpringStiffness != 0
+		a.held = settings.Friction > 0 || settings.Lower > -unbounded || settings.Upper < unbounded || settings.Velocity < unbounded
 	}
 }
 
@@ -143,7 +147,7 @@ func (j *Joint) displacement() spatial.Pose {
 
 // advance moves the joint at its velocity. A ball's is in the child's joint frame.
 func (j *Joint) advance(h float64) {
-	if j.Type != sdf.Ball {
+	if !j.isBall() {
 		for i := range j.Axes {
 			a := &j.Axes[i]
 			a.Position += float64(h * a.Velocity)
@@ -156,8 +160,13 @@ func (j *Joint) advance(h float64) {
 	x.Position, y.Position, z.Position = v.X, v.Y, v.Z
 }
 
+// isBall is quicker than a comparison of Type, which is a string.
+func (j *Joint) isBall() bool { return len(j.Axes) == len(j.storage) }
+
 func (j *Joint) remember() {
-	j.last = j.ball
+	if j.isBall() {
+		j.last = j.ball
+	}
 	for i := range j.Axes {
 		j.Axes[i].start = j.Axes[i].Position
 	}
@@ -172,20 +181,18 @@ func (j *Joint) restore() {
 	}
 }
 
-// force returns what the command, the damper and the spring exert. The spring is
-// taken where the present speed will bring the axis.
-func (a *Axis) force(h float64) float64 {
-	s := &a.settings
-	stretch := a.Position + float64(h*a.Velocity) - s.SpringReference
-	force := -float64(s.Damping*a.Velocity) - float64(s.SpringStiffness*stretch)
-	if !a.servo {
+// drive returns the impulse of the command, the damper and the spring, which is taken
+// where the present speed will bring the axis. It also returns what those two add to the
+// mass matrix when they are integrated implicitly, which keeps any stiffness stable.
+func (a *Axis) drive(h float64) (impulse, inertia float64) {
+	s, force := &a.settings, 0.0
+	if a.sprung {
+		stretch := a.Position + float64(h*a.Velocity) - s.SpringReference
+		force = -float64(s.Damping*a.Velocity) - float64(s.SpringStiffness*stretch)
+		inertia = float64(h * (s.Damping + float64(h*s.SpringStiffness)))
+	}
+	if !a.servo && a.command != 0 {
 		force += clamp(a.command, -s.Effort, s.Effort)
 	}
-	return force
-}
-
-// addedMass returns what the damper and the spring add to the mass matrix when
-// they are integrated implicitly, which keeps any stiffness stable.
-func (a *Axis) addedMass(h float64) float64 {
-	return float64(h * (a.settings.Damping + float64(h*max(a.settings.SpringStiffness, 0))))
+	return float64(h * force), inertia
 }

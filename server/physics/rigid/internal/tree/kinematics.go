@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
@@ -10,6 +9,12 @@ func (l *link) attach() {
 	l.before, l.after = l.joint.InParent, l.joint.InChild.Inverse()
 	if l.reversed {
 		l.before, l.after = l.joint.InChild, l.joint.InParent.Inverse()
+	}
+	l.level, l.reach = l.before.Rotation.Mul(l.after.Rotation), l.after.Rotation.Inverse().Rotate(l.after.Position)
+	if len(l.axes) == 1 {
+		d := l.axes[0].axis.direction.Scale(l.axes[0].sign)
+		l.along = l.before.Rotation.Rotate(d)
+		l.raised = l.before.Rotation.Mul(spatial.Quat{X: d.X, Y: d.Y, Z: d.Z}).Mul(l.after.Rotation)
 	}
 }
 
@@ -47,28 +52,51 @@ func (t *Tree) publishVelocities() {
 }
 
 func (l *link) place(origin vec3) {
-	// The joint's frame, which each axis in turn moves on.
 	position := l.parent.Pose.Position.Add(times(&l.parent.axes, l.before.Position))
-	rotation := l.parent.Pose.Rotation.Mul(l.before.Rotation)
-	if l.joint.Type == sdf.Ball {
-		rotation = l.passBall(position.Sub(origin), rotation)
-	} else {
-		for i := range l.axes {
-			n := &l.axes[i]
-			a := n.axis
-			direction := a.direction.Scale(n.sign)
-			along := rotation.Rotate(direction)
-			n.aim(along, position.Sub(origin))
-			position = position.AddScaled(along, a.slide*a.Position)
-			if a.turn != 0 {
-				rotation = rotation.Mul(spatial.AxisAngle(direction, a.Position))
-			}
+	rotation := l.level
+	switch len(l.axes) {
+	case 0:
+		rotation = l.parent.Pose.Rotation.Mul(rotation)
+	case 1:
+		n, along := &l.axes[0], times(&l.parent.axes, l.along)
+		n.aim(along, position.Sub(origin))
+		if n.axis.slide != 0 {
+			position = position.AddScaled(along, n.axis.slide*n.axis.Position)
 		}
+		if n.axis.turn != 0 {
+			sin, cos := spatial.Sincos(float64(0.5 * n.axis.Position))
+			rotation = blend(l.level, cos, l.raised, sin)
+		}
+		rotation = l.parent.Pose.Rotation.Mul(rotation)
+	default:
+		rotation = l.passAxes(position.Sub(origin), l.parent.Pose.Rotation.Mul(l.before.Rotation)).Mul(l.after.Rotation)
 	}
 	b := l.body
-	b.Pose.Rotation = rotation.Mul(l.after.Rotation)
-	b.Pose.Position = position.Add(rotation.Rotate(l.after.Position))
+	b.Pose.Rotation = rotation
 	b.orient()
+	b.Pose.Position = position.Add(times(&b.axes, l.reach))
+}
+
+func blend(p spatial.Quat, a float64, q spatial.Quat, b float64) spatial.Quat {
+	return spatial.Quat{
+		W: float64(p.W*a) + float64(q.W*b), X: float64(p.X*a) + float64(q.X*b),
+		Y: float64(p.Y*a) + float64(q.Y*b), Z: float64(p.Z*a) + float64(q.Z*b),
+	}
+}
+
+// passAxes aims the axes of a joint that has several, all of which turn, and returns the
+// rotation on the far side.
+func (l *link) passAxes(point vec3, rotation spatial.Quat) spatial.Quat {
+	if l.joint.isBall() {
+		return l.passBall(point, rotation)
+	}
+	for i := range l.axes {
+		n := &l.axes[i]
+		direction := n.axis.direction.Scale(n.sign)
+		n.aim(rotation.Rotate(direction), point)
+		rotation = rotation.Mul(spatial.AxisAngle(direction, n.axis.Position))
+	}
+	return rotation
 }
 
 // passBall aims a ball joint's axes, which are fixed in its child, and returns the

@@ -12,8 +12,9 @@ const freeDofs = 6
 
 // Lone is the mechanism of a dynamic body that has no joint.
 type Lone struct {
-	body *Body
-	dof  int
+	body   *Body
+	dof    int
+	linear float64 // 1/√mass
 	// angular is K·Rᵀ, which whitens a torque given in the world's axes.
 	angular spatial.Mat3
 }
@@ -21,7 +22,7 @@ type Lone struct {
 // NewLone takes over a body.
 func NewLone(b *Body) *Lone {
 	b.release()
-	b.lone = &Lone{body: b}
+	b.lone = &Lone{body: b, linear: b.mass.linear}
 	b.Refresh()
 	return b.lone
 }
@@ -36,12 +37,15 @@ func (l *Lone) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 	x, y, z := m.angular.apply(b.axes.X), m.angular.apply(b.axes.Y), m.angular.apply(b.axes.Z)
 	l.angular.X, l.angular.Y, l.angular.Z = spatial.V(x.X, y.X, z.X), spatial.V(x.Y, y.Y, z.Y), spatial.V(x.Z, y.Z, z.Z)
 
-	force, torque := b.Applied.Force, b.Applied.Torque.Sub(b.arm.Cross(b.Applied.Force))
-	b.Applied = spatial.Wrench{}
-	if !b.NoGravity {
-		force = force.AddScaled(gravity, m.mass)
+	var linear, angular vec3
+	if b.pushed {
+		push := b.takeApplied()
+		linear, angular = push.Force, times(&l.angular, push.Torque.Sub(b.arm.Cross(push.Force)).Scale(h))
 	}
-	linear, angular := force.Scale(h*m.linear), times(&l.angular, torque.Scale(h))
+	if !b.NoGravity {
+		linear = linear.AddScaled(gravity, m.mass)
+	}
+	linear = linear.Scale(h * m.linear)
 	if !m.isotropic {
 		change := precession(m, timesTransposed(&b.axes, b.Velocity.Angular), h)
 		angular = angular.Add(m.angular.apply(m.inertia.apply(change)))
@@ -95,13 +99,4 @@ func (l *Lone) Reload() { l.body.Refresh() }
 func (l *Lone) Stop() {
 	l.body.Velocity = spatial.Twist{}
 	l.Reload()
-}
-
-func (l *Lone) span(p *solver.Problem, point, force, torque vec3) solver.Span {
-	b := l.body
-	span, j := p.NewSpan(l.dof, freeDofs)
-	linear := force.Scale(b.mass.linear)
-	angular := times(&l.angular, point.Sub(b.centre()).Cross(force).Add(torque))
-	j[5], j[4], j[3], j[2], j[1], j[0] = angular.Z, angular.Y, angular.X, linear.Z, linear.Y, linear.X
-	return span
 }

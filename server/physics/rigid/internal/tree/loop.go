@@ -37,9 +37,11 @@ func (l *loop) addRows(p *solver.Problem, h float64) {
 	}
 	l.findWrenches(l.point.Sub(t.origin))
 	l.firstRow = len(p.Rows)
+	var site Site
+	site.Set(l.phantom, l.original, l.point)
 	for i := range l.wrenches[:l.rank] {
 		w := &l.wrenches[i]
-		row := AddRow(p, l.phantom, l.original, l.point, w.linear, w.angular)
+		row := site.AddRow(p, w.linear, w.angular)
 		row.Target -= w.dot(&gap) / h
 		row.Lower, row.Upper, row.Compliance = -unbounded, unbounded, t.compliance(row)
 	}

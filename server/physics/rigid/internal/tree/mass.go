@@ -26,9 +26,10 @@ type Mass struct {
 	centre  vec3
 	inertia symmetric // about the centre
 
-	isotropic bool
-	linear    float64 // 1/√mass
-	angular   whitener
+	// principal says that the inertia is diagonal.
+	isotropic, principal, offCentre bool
+	linear                          float64 // 1/√mass
+	angular                         whitener
 
 	// fluid is the added mass about the body's origin, or nil.
 	fluid *articulated
@@ -63,7 +64,8 @@ func NewMass(in sdf.Inertial) (Mass, error) {
 		floor := max(leastGyration*m.mass, 1e-8*trace)
 		m.inertia.diagonal = d.Add(spatial.V(floor, floor, floor))
 	}
-	m.isotropic = m.inertia.off == vec3{} && d.X == d.Y && d.Y == d.Z
+	m.principal, m.offCentre = m.inertia.off == vec3{}, m.centre != vec3{}
+	m.isotropic = m.principal && d.X == d.Y && d.Y == d.Z
 	m.linear = inverseRoot(m.mass)
 	m.angular.set(&m.inertia)
 	return m, nil

@@ -29,24 +29,6 @@ const (
 
 var unbounded = math.Inf(1)
 
-// AddRow adds the row whose unit impulse is a force at a point, and a torque, on a,
-// and the opposite on b. Its Target is that of bringing its speed to zero.
-func AddRow(p *solver.Problem, a, b *Body, point, force, torque vec3) *solver.Row {
-	var row *solver.Row
-	if a.node != nil && b.node != nil && a.node.tree == b.node.tree {
-		t := a.node.tree
-		span, j := p.NewSpan(t.dof, max(a.node.end, b.node.end))
-		moment := point.Sub(t.origin).Cross(force).Add(torque)
-		a.node.whiten(j, force, moment)
-		b.node.whiten(j, force.Neg(), moment.Neg())
-		row = p.Add(span, solver.Span{})
-	} else {
-		row = p.Add(a.span(p, point, force, torque), b.span(p, point, force.Neg(), torque.Neg()))
-	}
-	row.Target = b.speedAlong(point, force, torque) - a.speedAlong(point, force, torque)
-	return row
-}
-
 // MovingMass returns the mass of the body's mechanism, or zero if impulses do not move the body.
 func (b *Body) MovingMass() float64 {
 	switch {
@@ -58,38 +40,17 @@ func (b *Body) MovingMass() float64 {
 	return 0
 }
 
-func (b *Body) span(p *solver.Problem, point, force, torque vec3) solver.Span {
-	if b.lone != nil {
-		return b.lone.span(p, point, force, torque)
-	}
-	if b.node == nil || b.node.isAnchor() {
-		return solver.Span{}
-	}
-	t := b.node.tree
-	t.touched = true
-	span, j := p.NewSpan(t.dof, b.node.end)
-	b.node.whiten(j, force, point.Sub(t.origin).Cross(force).Add(torque))
-	return span
-}
-
-// speedAlong returns the power of a wrench on the body as the step begins.
-func (b *Body) speedAlong(point, force, torque vec3) float64 {
-	if b.IsFixed() {
-		return 0
-	}
-	if n := b.node; n != nil {
-		return n.velocity.at(point.Sub(n.tree.origin)).Dot(force) + n.velocity.angular.Dot(torque)
-	}
-	return b.Start.VelocityAt(point).Dot(force) + b.Start.Velocity.Angular.Dot(torque)
-}
-
 // AddRows implements [Mechanism].
 func (t *Tree) AddRows(p *solver.Problem, h float64) {
 	t.rows = t.rows[:0]
 	for i := range t.nodes {
 		if a := t.nodes[i].axis; a != nil {
-			t.addAxisRows(p, a, h)
-			t.addMimicRow(p, a, h)
+			if a.servo || a.held {
+				t.addAxisRows(p, a, h)
+			}
+			if a.Leader != nil {
+				t.addMimicRow(p, a, h)
+			}
 			a.command = 0
 		}
 	}
@@ -103,9 +64,6 @@ func (t *Tree) AddRows(p *solver.Problem, h float64) {
 
 func (t *Tree) addAxisRows(p *solver.Problem, a *Axis, h float64) {
 	s := &a.settings
-	if !a.servo && s.Friction == 0 && s.Lower == -unbounded && s.Upper == unbounded && s.Velocity == unbounded {
-		return
-	}
 	span, j := p.NewSpan(t.dof, a.node.end)
 	a.node.whitenOnAxis(j, 1)
 	slowest := clamp(-room(a.Position-s.Lower, h), -s.Velocity, s.Velocity)
@@ -140,9 +98,6 @@ func closing(err, h float64) float64 { return clamp(-err/h, -closingSpeed, closi
 
 func (t *Tree) addMimicRow(p *solver.Problem, a *Axis, h float64) {
 	leader, m := a.Leader, &a.settings.Mimic
-	if leader == nil {
-		return
-	}
 	span, j := p.NewSpan(t.dof, t.dofs)
 	a.node.whitenOnAxis(j, 1)
 	speed := a.Velocity
@@ -157,7 +112,8 @@ func (t *Tree) addMimicRow(p *solver.Problem, a *Axis, h float64) {
 // keep adds a row of the tree that carries its impulse from step to step.
 func (t *Tree) keep(p *solver.Problem, span solver.Span, warm *solver.Warm, target, lower, upper float64) {
 	t.rows = append(t.rows, keptRow{len(p.Rows), warm})
-	row := p.Add(span, solver.Span{})
+	row := p.Add()
+	p.Attach(row, span)
 	row.Target, row.Lower, row.Upper, row.Warm = target, lower, upper, *warm
 	row.Compliance = t.compliance(row)
 }

@@ -19,7 +19,8 @@ type Tree struct {
 
 	dofs int
 	mass float64
-	wet  bool // whether any body has added mass
+	// Whether any body has added mass, and whether any has no gravity.
+	wet, partlyWeightless bool
 	// origin is the point at which vectors are taken. It follows the first link,
 	// so that precision does not depend on where in the world the tree is.
 	origin vec3
@@ -87,6 +88,11 @@ type link struct {
 	reversed bool
 	parent   *Body
 	axes     []node
+	// With one axis or none, at the angle θ, the body is turned in the parent by
+	// cos(θ/2)·level + sin(θ/2)·raised. along is the axis in the parent, and reach leads from
+	// the joint to the body, in the body.
+	level, raised spatial.Quat
+	along, reach  vec3
 	// before places the joint in the parent, and after places the body in the joint.
 	before, after spatial.Pose
 }
@@ -106,8 +112,8 @@ func (t *Tree) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 		j.remember()
 	}
 	t.startHere()
-	t.gatherForces(h, gravity)
-	t.subtractBias(h)
+	t.setOwnForces(h, gravity)
+	t.addLinkForces(h, gravity)
 	t.repay(h)
 	y := p.Y[dof : dof+t.dofs]
 	t.factorise(y, h)
@@ -212,7 +218,7 @@ func (t *Tree) restore() {
 			b.State = b.Start
 			b.orient()
 		}
-		t.links[i].body.spent = spatial.Wrench{}
+		t.links[i].body.wasPushed = false
 	}
 	for i := range t.nodes {
 		t.nodes[i].bias, t.nodes[i].repayment = vector{}, 0

@@ -54,7 +54,9 @@ func (s *balance) addInertial(l *link, h float64, gravity vec3) {
 		s.add(b.fluidImpulse(&b.State), b.Pose.Position, l.share/h)
 		s.add(b.fluidImpulse(&b.Start), b.Start.Pose.Position, -l.share/h)
 	}
-	s.add(b.spent.Add(b.Pressed), b.Start.Pose.Position, -1)
+	if s.add(b.Pressed, b.Start.Pose.Position, -1); b.wasPushed {
+		s.add(b.spent, b.Start.Pose.Position, -1)
+	}
 }
 
 // momentum returns the body's momentum in a state, about its centre of mass.

@@ -11,10 +11,7 @@ import (
 	"github.com/pergola-sim/pergola/server/system"
 )
 
-const (
-	fallingBall = `<model name="ball"><link name="l"/></model>`
-	nap         = 2 * time.Millisecond
-)
+const nap = 2 * time.Millisecond
 
 // sluggard takes at least a nap in every step.
 type sluggard struct{}

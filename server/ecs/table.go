@@ -134,8 +134,14 @@ func (s *entitySet) drain() []Entity {
 		for word := s.words[index]; word != 0; word &= word - 1 {
 			entities = append(entities, Entity(index*pageSize)+Entity(bits.TrailingZeros64(word)))
 		}
+	}
+	s.clear()
+	return entities
+}
+
+func (s *entitySet) clear() {
+	for _, index := range s.used {
 		s.words[index] = 0
 	}
 	s.used = s.used[:0]
-	return entities
 }

@@ -69,7 +69,7 @@ func (t *Tracker) Mute(muted bool) { t.muted = muted }
 // Skip forgets the changes so far, without copying them.
 func (t *Tracker) Skip() {
 	for _, w := range t.watches {
-		w.changed.drain()
+		w.changed.clear()
 	}
 	t.seen, t.removed, t.whole, t.changed = t.store.last, nil, false, false
 }

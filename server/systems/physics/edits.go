@@ -6,6 +6,7 @@ import (
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	engines "github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/spatial"
 )
 
 // editable lists the components whose changes the engine must hear of.
@@ -38,8 +39,11 @@ func (b *bridge) applyEdits() {
 		b.describeJoint(joint)
 	}
 	for link := range component.Velocity.Changed(delta) {
-		if _, isNew := slices.BinarySearch(delta.Created, link); !isNew && b.bodies[link] != nil {
-			b.check(link, b.engine.SetVelocity(engines.ID(link), component.Velocity.Of(b.entities, link)))
+		velocity := component.Velocity.Of(b.entities, link)
+		_, isNew := slices.BinarySearch(delta.Created, link)
+		stopped := velocity == spatial.Twist{} && b.inherits(link, component.Static)
+		if !isNew && !stopped && b.bodies[link] != nil {
+			b.check(link, b.engine.SetVelocity(engines.ID(link), velocity))
 		}
 	}
 	for _, model := range ordered(rearranged) {

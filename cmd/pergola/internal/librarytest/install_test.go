@@ -121,6 +121,7 @@ func (u *user) start(arguments string) (await func(words string)) {
 	})
 	var seen strings.Builder
 	lines := bufio.NewScanner(io.TeeReader(output, &seen))
+	lines.Buffer(nil, 1<<22) // A picture is one line.
 	return func(words string) {
 		u.Helper()
 		for lines.Scan() {
@@ -128,7 +129,7 @@ func (u *user) start(arguments string) (await func(words string)) {
 				return
 			}
 		}
-		u.Fatalf("pergola %s never said %q, but:\n%s", arguments, words, &seen)
+		u.Fatalf("pergola %s never said %q, but:\n%.4000s", arguments, words, &seen)
 	}
 }
 

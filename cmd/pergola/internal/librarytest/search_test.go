@@ -81,5 +81,6 @@ func TestGazebosEngineNamesSelectOursWithANote(t *testing.T) {
 		u.want(u.run(simulate+name+" -v"), "the physics engine "+name+" selects rigid")
 		u.wantQuiet(u.run(simulate + name))
 	}
-	u.want(u.run("pergola sim -s -r --iterations 1 -v --render-engine ogre simple_camera"), "the render engine ogre selects g3n")
+	u.writeWorld(`<plugin filename="gz-sim-sensors-system" name="gz::sim::systems::Sensors"/>`)
+	u.want(u.run("pergola sim -s -r --iterations 1 -v --render-engine ogre world.sdf"), "the render engine ogre selects g3n")
 }

@@ -23,6 +23,8 @@ var (
 // keyDown sees a key before any widget does, and reports whether the window has used it.
 func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 	canvas := s.window.Canvas()
+	widgets.DismissTooltip(canvas)
+	s.dropLostFocus()
 	focused := canvas.Focused()
 	if pressed.Key == fyne.KeyUnknown || canvas.Overlays().Top() != nil || keeps(focused, pressed) {
 		return false
@@ -56,6 +58,17 @@ func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 		canvas.Unfocus() // It would still be sent the key's character.
 	}
 	return taken
+}
+
+// dropLostFocus takes the focus from a widget whose card has been closed or collapsed. Fyne
+// leaves it there, but gives such a widget no position.
+func (s *shell) dropLostFocus() {
+	canvas := s.window.Canvas()
+	if object, ok := canvas.Focused().(fyne.CanvasObject); ok && canvas.Overlays().Top() == nil {
+		if at := s.application.Driver().AbsolutePositionForObject(object); at.X <= 0 && at.Y <= 0 {
+			canvas.Unfocus()
+		}
+	}
 }
 
 func (s *shell) keyUp(key fyne.KeyName) {

@@ -39,7 +39,7 @@ type Dock struct {
 // DockSizes are those of a Dock's column and row. Zero leaves one to the dock.
 type DockSizes struct{ SideWidth, BelowHeight float32 }
 
-// NewDock returns a dock with no cards. Overlays cover its large area, in front of every card.
+// NewDock returns a dock with no cards. Overlays cover all but its column, in front of every card.
 func NewDock(overlays ...fyne.CanvasObject) *Dock {
 	d := &Dock{overlay: container.NewStack(overlays...), landing: &canvas.Rectangle{CornerRadius: panelRadius, StrokeWidth: 2}}
 	d.landing.Hidden = true

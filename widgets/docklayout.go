@@ -23,6 +23,7 @@ func (l dockLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		box{area.width - dividerReach, 0, 2*dividerReach + 1, size.Height}.place(side.edge)
 		side.layOut(box{area.width + 1, 0, width, size.Height})
 	}
+	area.place(l.dock.overlay)
 	if below := l.dock.below; len(below.cards) > 0 {
 		height := l.dock.shownBelowHeight(size)
 		if len(openCards(below.cards)) == 0 {
@@ -33,7 +34,6 @@ func (l dockLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		below.layOut(box{0, area.height + 1, area.width, height})
 	}
 	area.place(l.dock.floor)
-	area.place(l.dock.overlay)
 	if main != nil {
 		if main.options.Collapsed {
 			area.height = titleBarHeight

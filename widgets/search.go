@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -21,7 +23,7 @@ type SearchField struct {
 func NewSearchField(placeholder string, changed func(query string)) *SearchField {
 	f := &SearchField{}
 	f.PlaceHolder, f.OnChanged, f.Wrapping = placeholder, changed, fyne.TextWrap(fyne.TextTruncateClip)
-	f.ActionItem = NewGlyph(icon.Search, 16, theme.ColorNamePlaceHolder)
+	f.ActionItem = container.New(layout.NewCustomPaddedLayout(0, 0, 0, 6), NewGlyph(icon.Search, 16, theme.ColorNamePlaceHolder))
 	f.ExtendBaseWidget(f)
 	return f
 }

@@ -45,6 +45,12 @@ func (l *TooltipLayer) CreateRenderer() fyne.WidgetRenderer {
 	}
 }
 
+// DismissTooltip takes away the tooltip in a window, as when what it tells of may be about to go.
+func DismissTooltip(surface fyne.Canvas) {
+	layer, _ := surface.Content().(*TooltipLayer)
+	layer.dismiss()
+}
+
 // tooltipsOver returns the layer of the window that shows object, or nil.
 func tooltipsOver(object fyne.CanvasObject) *TooltipLayer {
 	surface := fyne.CurrentApp().Driver().CanvasForObject(object)

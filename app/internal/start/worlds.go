@@ -31,6 +31,9 @@ func Examples() (worlds []World) {
 		_, comment, _ := strings.Cut(string(text), "<!--")
 		comment, _, _ = strings.Cut(comment, "-->")
 		summary, _, _ := strings.Cut(strings.Join(strings.Fields(comment), " "), ". ")
+		if rest, cut := strings.CutPrefix(summary, "Press play: "); cut && rest != "" { // A tile has room for a few words.
+			summary = strings.ToUpper(rest[:1]) + rest[1:]
+		}
 		worlds = append(worlds, World{Name: name, Summary: strings.TrimSuffix(summary, "."), File: name})
 	}
 	rank := map[string]int{firstExample: -1, lastExample: 1}

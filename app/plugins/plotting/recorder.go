@@ -17,6 +17,7 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs/msgtext"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/transport"
+	"github.com/pergola-sim/pergola/widgets/plot"
 )
 
 // recorder fills the curves' series. It subscribes to no more than they need,
@@ -40,7 +41,14 @@ type recorder struct {
 
 	// These belong to the node's goroutine: the time by the clock, and by the last items.
 	now, itemsTime float64
-	heardClock     bool
+	// untimed holds the topics' samples until the clock says which step they belong to.
+	untimed []sample
+}
+
+type sample struct {
+	series *plot.Series
+	// stamp is zero if the message has none.
+	stamp, value float64
 }
 
 // filter is what is asked of one manager.
@@ -153,34 +161,40 @@ func (r *recorder) ask(manager string, f *filter) {
 	}
 }
 
+// takeClock ends a step. A sample goes by its stamp, unless it has none or one of another clock.
 func (r *recorder) takeClock(clock *msgs.Clock) {
 	now := seconds(clock.GetSim().ProtoReflect())
 	if now < r.now { // The world was reset, or a log wound back.
+		r.untimed = nil
 		for _, c := range *r.curves.Load() {
 			c.series.CutFrom(now)
 		}
 	}
-	r.now, r.heardClock = now, true
+	for _, s := range r.untimed {
+		if s.stamp <= 0 || s.stamp > now {
+			s.stamp = now
+		}
+		// A paused world repeats itself, and that should not push the run out.
+		if last, has := s.series.At(s.stamp); !has || last != (plot.Point{X: s.stamp, Y: s.value}) {
+			s.series.Add(s.stamp, s.value)
+		}
+	}
+	r.now, r.untimed = now, r.untimed[:0]
 }
 
-// takeMessage goes by the message's stamp, unless it has none or one of another clock.
 func (r *recorder) takeMessage(topic string, message proto.Message) {
-	const lead = 1 // seconds, by which a stamp may be ahead of the clock
-	m := topics.Complete(r.types, message).ProtoReflect()
-	at, _ := topics.Number(m, "header.stamp")
-	if !r.heardClock {
-		return
-	} else if at <= 0 || at > r.now+lead {
-		at = r.now
+	m, stamp := topics.Complete(r.types, message).ProtoReflect(), 0.0
+	for _, field := range []string{"header.stamp", "sim_time", "sim"} {
+		if stamp == 0 {
+			stamp, _ = topics.Number(m, field)
+		}
 	}
 	for _, c := range *r.curves.Load() {
-		if c.topic != topic {
+		if c.topic != topic || len(r.untimed) >= plot.MaxPoints {
 			continue
 		}
-		value, found := topics.Number(m, c.field)
-		// A paused world repeats itself, and that should not push the run out.
-		if last, has := c.series.At(at); found && (!has || last.X != at || last.Y != value) {
-			c.series.Add(at, value)
+		if value, found := topics.Number(m, c.field); found {
+			r.untimed = append(r.untimed, sample{c.series, stamp, value})
 		}
 	}
 }

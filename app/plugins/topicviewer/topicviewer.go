@@ -64,7 +64,7 @@ func (v *viewer) update() {
 	add := func(row widgets.Row, action func()) { rows, v.actions = append(rows, row), append(v.actions, action) }
 	matches := v.search.Matcher()
 	for _, topic := range v.host.Node().Bus().Topics() {
-		if !matches(topic.Name+" "+topic.Type) || topic.Type == anyType {
+		if !matches(topic.Name+" "+topic.Type) || topic.Type == anyType || v.search.Text == "" && strings.HasPrefix(topic.Name, "/introspection/") {
 			continue
 		}
 		fields, open := v.opened[topic.Name]

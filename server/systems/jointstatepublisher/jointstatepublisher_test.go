@@ -1,7 +1,6 @@
 package jointstatepublisher_test
 
 import (
-	"math"
 	"slices"
 	"testing"
 	"time"
@@ -54,7 +53,7 @@ func TestEveryJointIsPublishedAtEveryStep(t *testing.T) {
 	}
 	slide, weld, ball := last.GetJoint()[0], last.GetJoint()[1], last.GetJoint()[2]
 	axis := slide.GetAxis1()
-	g.Near("the fall", axis.GetPosition(), 9.8*math.Pow(0.5, 2)/2, 0.003)
+	g.Near("the fall", axis.GetPosition(), 9.8*0.5*0.5/2, 0.003)
 	g.Near("its speed", axis.GetVelocity(), 9.8*0.5, 1e-6)
 	g.NearVector("the axis", axis.GetXyz().Vec3(), spatial.V(0, 0, -1), 0)
 	g.NearPose("the joint", slide.GetPose().Spatial(), spatial.At(0, 2, 0), 1e-12)

@@ -25,7 +25,7 @@ func (s *Server) auditSensor(e ecs.Entity) {
 		return
 	}
 	var warning problem.Problem
-	switch kind, err := s.registry.SensorType(sensor.Type); {
+	switch kind, err := s.registry.SensorType(sensor.Family()); {
 	case err != nil:
 		warning = problem.From(err, problem.Place{})[0]
 	case s.isRunning(kind.System):

@@ -1,8 +1,11 @@
 package raycast
 
 import (
+	"cmp"
 	"math"
+	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -19,6 +22,8 @@ type Eye struct {
 	// They also pass through what is nearer than Clearance and belongs to Carrier, a top-level model.
 	Carrier   ecs.Entity
 	Clearance float64
+	// Workers limits the goroutines that share many rays; zero is one per core. It never changes a hit.
+	Workers int
 }
 
 // Hit is what a ray met first. If that is nothing, Distance is +Inf and Visual is [ecs.None].
@@ -27,12 +32,44 @@ type Hit struct {
 	Visual   ecs.Entity
 }
 
-// Cast sends rays along unit vectors of the eye's frame, and writes a hit for each. As in a picture,
-// a surface is seen only from its front unless its material is double-sided, so rays pass out of a housing.
+// Cast sends rays along vectors of the eye's frame, and writes a hit for each. Distances are in
+// lengths of those vectors. As in a picture, a surface is seen only from its front unless its
+// material is double-sided, so rays pass out of a housing.
 //
 // It is fastest if rays that follow each other point nearly the same way. Any number of
 // goroutines may cast at once between two updates.
 func (s *Scene) Cast(eye Eye, rays []spatial.Vec3, hits []Hit) {
+	const worthWaking = 4096
+	hits = hits[:len(rays):len(hits)] // too few must panic here, and not on a helper
+	helpers := min(cmp.Or(eye.Workers, runtime.GOMAXPROCS(0)), len(rays)/worthWaking) - 1
+	if helpers <= 0 {
+		s.castAlone(eye, rays, hits)
+	} else {
+		s.castTogether(eye, rays, hits, helpers)
+	}
+}
+
+// castTogether waits for the shares and not for the helpers, so one that is slow to wake delays nothing.
+func (s *Scene) castTogether(eye Eye, rays []vec, hits []Hit, helpers int) {
+	const share = 512
+	var taken atomic.Int64
+	var done sync.WaitGroup
+	done.Add((len(rays) + share - 1) / share)
+	work := func() {
+		for start := int(taken.Add(share)) - share; start < len(rays); start = int(taken.Add(share)) - share {
+			end := min(start+share, len(rays))
+			s.castAlone(eye, rays[start:end], hits[start:end])
+			done.Done()
+		}
+	}
+	for range helpers {
+		go work()
+	}
+	work()
+	done.Wait()
+}
+
+func (s *Scene) castAlone(eye Eye, rays []vec, hits []Hit) {
 	turn := eye.Pose.Rotation.Matrix()
 	b := bundles.Get().(*bundle)
 	defer bundles.Put(b)

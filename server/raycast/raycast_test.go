@@ -255,3 +255,32 @@ func TestNonsenseHidesNothingElse(t *testing.T) {
 		t.Errorf("from nowhere got %v", hit)
 	}
 }
+
+func TestRaysMeetAnActorAsItsSkeletonBendsIt(t *testing.T) {
+	// One joint carries the upper tip of an octahedron 2 m up in a second. The other stands still.
+	skin, whole := octahedron(), spatial.V(1, 1, 1)
+	skin.Parts[0].Weights = slices.Repeat([]mesh.Weights{{Shares: [4]float32{1}}}, 6)
+	skin.Parts[0].Weights[4].Joints[0] = 1
+	skin.Skeleton = &mesh.Skeleton{Joints: []mesh.Joint{
+		{Name: "root", Parent: -1, Rest: mesh.Identity(), InverseBind: mesh.Identity()},
+		{Name: "tip", Rest: mesh.Identity(), InverseBind: mesh.Identity()},
+	}}
+	skin.Animations = []mesh.Animation{{Tracks: []mesh.Track{{Joint: 1, Keys: []mesh.Key{
+		{Rotation: spatial.NoRotation(), Scale: whole}, {Time: 1, Position: vec{Z: 2}, Rotation: spatial.NoRotation(), Scale: whole},
+	}}}}}
+	clip, err := mesh.NewClip(skin, skin, "", 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := newWorld(t)
+	actor := component.CreateActor(&w.Store, ecs.None, &sdf.Actor{
+		Pose: spatial.At(0, 0, 1), Skin: sdf.Geometry{Shape: sdf.Mesh, Mesh: skin, Scale: whole.Scale(2)}, Animations: []sdf.Animation{{Clip: clip}},
+	})
+	for _, time := range []float64{0, 0.75, 0.25} {
+		component.Playback.Set(&w.Store, component.Find(w, actor, component.Visual, component.SkinName), component.Frame{Time: time})
+		// A quarter of the way out, the side is at three quarters of the tip's height.
+		if got, want := w.cast(spatial.At(0.25, 0.25, 10), vec{Z: -1})[0].Distance, 9-0.75*2*(1+2*time); !same(got, want) {
+			t.Errorf("at %g s got %v, want %v", time, got, want)
+		}
+	}
+}

@@ -31,7 +31,8 @@ func (l *loading) checkVocabulary(element *xmlfile.Element, v version) int {
 			l.reportAbout(child, child.Place().Warningf("<%s> is not loaded: Pergola does not have it", child.Name()))
 		case slices.Contains(inert, path):
 			l.reportAbout(child, child.Place().Notef("<%s> in <%s> is ignored, as in Gazebo", child.Name(), element.Name()))
-		case index < 0 && element.Name() == "sensor" && child.Name() == attr(element, "type"): // the settings of a plugin's type
+		case index < 0 && element.Name() == "sensor" && (attr(element, "type") == "custom" || attr(element, "type") == child.Name()):
+			// These are the settings of a plugin's type.
 		case index < 0:
 			l.checkUnknown(child, known, v)
 		case seen[index] && !slices.Contains(repeatable, child.Name()):

@@ -1,6 +1,8 @@
 package sdf
 
 import (
+	"strings"
+
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
@@ -21,4 +23,10 @@ type Sensor struct {
 	UpdateRate float64
 	Plugins    []Plugin
 	Element    *xmlfile.Element
+}
+
+// Family returns Type up to any slash: "environmental_sensor/humidity" is run as an "environmental_sensor".
+func (s *Sensor) Family() string {
+	family, _, _ := strings.Cut(s.Type, "/")
+	return family
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/portable"
+	"github.com/pergola-sim/pergola/server/systems/internal/sensing"
 )
 
 // The lowest layer of the US Standard Atmosphere of 1976.
@@ -26,20 +27,20 @@ func temperatureAt(height float64) float64 { return max(seaTemperature-float64(l
 
 // airPressure is a barometer.
 type airPressure struct {
-	mount
+	sensing.Mount
 	// altitude is that of the world's origin.
 	altitude float64
 	noise    system.Noise
 }
 
 func (s *airPressure) Configure(setup *system.SensorSetup) error {
-	s.mount, s.altitude, s.noise = mountOf(setup), setup.Params.Float("reference_altitude", 0), noiseIn(setup, setup.Params, "pressure")
+	s.Mount, s.altitude, s.noise = sensing.MountOf(setup), setup.Params.Float("reference_altitude", 0), noiseIn(setup, setup.Params, "pressure")
 	system.AddOutput(setup, "", s.measure)
 	return nil
 }
 
 func (s *airPressure) measure(_ system.Step, view ecs.View) *msgs.FluidPressure {
-	height := s.altitude + s.pose(view).Position.Z
+	height := s.altitude + s.Pose(view).Position.Z
 	geopotential := earthRadius * height / (earthRadius + height)
 	pressure := float64(seaPressure * portable.Pow(temperatureAt(geopotential)/seaTemperature, pressureExponent))
 	return &msgs.FluidPressure{Pressure: s.noise.Apply(pressure), Variance: s.noise.Variance()}
@@ -47,23 +48,23 @@ func (s *airPressure) measure(_ system.Step, view ecs.View) *msgs.FluidPressure 
 
 // airSpeed is a pitot tube that points along its X.
 type airSpeed struct {
-	mount
+	sensing.Mount
 	world ecs.Entity
 	noise system.Noise
 }
 
 func (s *airSpeed) Configure(setup *system.SensorSetup) error {
-	s.mount, s.world, s.noise = mountOf(setup), component.WorldEntity(setup.Entities), noiseIn(setup, setup.Params, "pressure")
+	s.Mount, s.world, s.noise = sensing.MountOf(setup), component.WorldEntity(setup.Entities), noiseIn(setup, setup.Params, "pressure")
 	system.AddOutput(setup, "", s.measure)
 	return nil
 }
 
 func (s *airSpeed) measure(_ system.Step, view ecs.View) *msgs.AirSpeed {
 	const hectopascal = 100 // the unit of this noise in Gazebo, for which autopilots' models are tuned
-	pose := s.pose(view)
+	pose := s.Pose(view)
 	temperature := temperatureAt(pose.Position.Z)
 	density := seaDensity * portable.Pow(temperature/seaTemperature, pressureExponent-1)
-	speed := pose.Rotation.Inverse().Rotate(s.velocity(view).Sub(component.Wind.Of(view, s.world))).X
+	speed := pose.Rotation.Inverse().Rotate(s.Velocity(view).Sub(component.Wind.Of(view, s.world))).X
 	pressure := density * speed * math.Abs(speed) / 2
 	return &msgs.AirSpeed{DiffPressure: s.noise.Apply(pressure/hectopascal) * hectopascal, Temperature: temperature}
 }

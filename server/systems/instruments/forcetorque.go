@@ -1,16 +1,13 @@
 package instruments
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
-	"github.com/pergola-sim/pergola/server/xmlfile"
+	"github.com/pergola-sim/pergola/server/systems/internal/sensing"
 )
 
 // forceTorque measures the wrench that passes through a joint, about the sensor's origin.
@@ -29,24 +26,17 @@ func (s *forceTorque) Configure(setup *system.SensorSetup) error {
 		return problem.Place{}.Warningf("force_torque sensor not loaded: it is in a <link>").Advise("move it into a <joint>")
 	}
 	params := setup.Params
-	s.axes = []ecs.Entity{joint.Child, joint.Parent, s.sensor}[choose(params, "frame", "child", "parent", "sensor")]
-	s.sign = []float64{-1, 1}[choose(params, "measure_direction", "child_to_parent", "parent_to_child")]
+	s.axes = map[string]ecs.Entity{"child": joint.Child, "parent": joint.Parent, "sensor": s.sensor}[sensing.Choose(params, "frame", "child", "parent", "sensor")]
+	s.sign = 1
+	if sensing.Choose(params, "measure_direction", "child_to_parent", "parent_to_child") == "child_to_parent" {
+		s.sign = -1
+	}
 	s.force, s.torque = readAxesNoise(setup, params.Child("force")), readAxesNoise(setup, params.Child("torque"))
 	if !component.JointWrench.Has(setup.Entities, s.joint) {
 		component.JointWrench.Set(setup.Entities, s.joint, spatial.Wrench{})
 	}
 	system.AddOutput(setup, "", s.measure)
 	return nil
-}
-
-// choose returns the index of a child's text among some words, the first of which is the default.
-func choose(r *xmlfile.Reader, name string, words ...string) int {
-	text := r.String(name, words[0])
-	index := slices.Index(words, text)
-	if index < 0 {
-		r.Report(r.Place(name).Errorf("<%s> is %q, expected one of %s", name, text, strings.Join(words, ", ")))
-	}
-	return max(index, 0)
 }
 
 func (s *forceTorque) measure(_ system.Step, view ecs.View) *msgs.Wrench {

@@ -8,12 +8,13 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/internal/sensing"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
 // imu is three gyroscopes and three accelerometers, and a perfect sense of orientation.
 type imu struct {
-	mount
+	sensing.Mount
 	name  string
 	world ecs.Entity
 	// reference is the frame that orientations are given in, or nil if they are left out.
@@ -24,7 +25,7 @@ type imu struct {
 }
 
 func (s *imu) Configure(setup *system.SensorSetup) error {
-	s.mount, s.name, s.world = mountOf(setup), setup.Name, component.WorldEntity(setup.Entities)
+	s.Mount, s.name, s.world = sensing.MountOf(setup), setup.Name, component.WorldEntity(setup.Entities)
 	s.gyroscope = readAxesNoise(setup, setup.Params.Child("angular_velocity"))
 	s.accelerometers = readAxesNoise(setup, setup.Params.Child("linear_acceleration"))
 	reference := s.readReference(setup.Entities, setup.Params.Child("orientation_reference_frame"))
@@ -57,7 +58,7 @@ func (s *imu) readReference(entities ecs.Reader, r *xmlfile.Reader) spatial.Quat
 		} else if angles != (spatial.Vec3{}) {
 			r.Report(r.Place("custom_rpy").Warningf("<custom_rpy> is ignored, as in Gazebo").Advise(`give it parent_frame="world"`))
 		}
-		return s.pose(entities).Rotation
+		return s.Pose(entities).Rotation
 	}
 	heading := component.Globe.Of(entities, s.world).Heading
 	if heading != 0 {
@@ -71,18 +72,18 @@ func (s *imu) PostUpdate(_ system.Step, view ecs.View) {
 }
 
 func (s *imu) centreVelocity(r ecs.Reader) spatial.Twist {
-	twist := s.link.Velocity(r)
-	if centre := s.link.CenterOfMass(r); centre != (spatial.Vec3{}) {
-		twist.Linear = s.link.VelocityAt(r, centre)
+	twist := s.Link.Velocity(r)
+	if centre := s.Link.CenterOfMass(r); centre != (spatial.Vec3{}) {
+		twist.Linear = s.Link.VelocityAt(r, centre)
 	}
 	return twist
 }
 
 func (s *imu) measure(step system.Step, view ecs.View) *msgs.IMU {
-	pose := s.pose(view)
+	pose := s.Pose(view)
 	toSensor, spin, perStep := pose.Rotation.Inverse(), s.after.Angular, 1/step.Dt.Seconds()
 	// The centre of mass moves as the forces say, so in free fall it reads exactly nothing.
-	arm := pose.Position.Sub(s.link.Pose(view).Apply(s.link.CenterOfMass(view)))
+	arm := pose.Position.Sub(s.Link.Pose(view).Apply(s.Link.CenterOfMass(view)))
 	acceleration := s.after.Linear.Sub(s.before.Linear).Scale(perStep).
 		Add(spin.Sub(s.before.Angular).Scale(perStep).Cross(arm)).
 		Add(spin.Cross(spin.Cross(arm)))

@@ -4,8 +4,6 @@
 package instruments
 
 import (
-	"github.com/pergola-sim/pergola/server/component"
-	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensing"
@@ -47,28 +45,6 @@ func newSensor[T any, P interface {
 	system.Sensor
 }]() system.Sensor {
 	return P(new(T))
-}
-
-// mount is a sensor and the link that carries it, which for a sensor on a joint is the joint's child.
-type mount struct {
-	sensor ecs.Entity
-	link   system.Link
-}
-
-func mountOf(setup *system.SensorSetup) mount {
-	link := setup.Entities.Parent(setup.Entity)
-	if joint, onJoint := component.Joint.Get(setup.Entities, link); onJoint {
-		link = joint.Child
-	}
-	return mount{setup.Entity, system.Link{Entity: link}}
-}
-
-func (m mount) pose(r ecs.Reader) spatial.Pose { return component.WorldPose(r, m.sensor) }
-
-// velocity returns that of the sensor's origin, in the world's axes.
-func (m mount) velocity(r ecs.Reader) spatial.Vec3 {
-	twist := m.link.Velocity(r)
-	return twist.Linear.Add(twist.Angular.Cross(m.pose(r).Position.Sub(m.link.Pose(r).Position)))
 }
 
 // noiseIn reads the <noise> in a child of an element.

@@ -9,13 +9,14 @@ import (
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/internal/sensing"
 )
 
 const radiansPerDegree = math.Pi / 180
 
 // navSat is a satellite receiver.
 type navSat struct {
-	mount
+	sensing.Mount
 	world   ecs.Entity
 	frameID string
 	// Each has its own bias, so the horizontal noise is read twice.
@@ -24,7 +25,7 @@ type navSat struct {
 }
 
 func (s *navSat) Configure(setup *system.SensorSetup) error {
-	s.mount, s.world, s.frameID = mountOf(setup), component.WorldEntity(setup.Entities), setup.FrameID
+	s.Mount, s.world, s.frameID = sensing.MountOf(setup), component.WorldEntity(setup.Entities), setup.FrameID
 	position, velocity := setup.Params.Child("position_sensing"), setup.Params.Child("velocity_sensing")
 	across, along := position.Child("horizontal").Child("noise"), velocity.Child("horizontal").Child("noise")
 	s.latitude, s.longitude, s.altitude = setup.Noise(across), setup.Noise(across), noiseIn(setup, position, "vertical")
@@ -48,10 +49,10 @@ func (s *navSat) measure(_ system.Step, view ecs.View) *msgs.NavSat {
 	if !placed {
 		return nil
 	}
-	at := globe.Location(s.pose(view).Position)
+	at := globe.Location(s.Pose(view).Position)
 	// Far from the origin, east, north and up are no longer the origin's.
 	local := sdf.Globe{Origin: at}.Rotation().Inverse().Mul(globe.Rotation())
-	velocity := s.velocityNoise.apply(local.Rotate(s.velocity(view)))
+	velocity := s.velocityNoise.apply(local.Rotate(s.Velocity(view)))
 	return &msgs.NavSat{
 		FrameId:     s.frameID,
 		LatitudeDeg: min(max(s.latitude.Apply(at.Latitude), -90), 90), LongitudeDeg: math.Remainder(s.longitude.Apply(at.Longitude), 360),

@@ -2,11 +2,7 @@
 package lidar
 
 import (
-	"cmp"
 	"math"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
@@ -52,7 +48,7 @@ type retro struct {
 func (l *lidar) Configure(setup *system.SensorSetup) error {
 	l.settings, l.noise = readSettings(setup.Params), setup.Noise(setup.Params.Child("noise"))
 	l.sensor, l.frameID, l.report = setup.Entity, setup.FrameID, setup.Report
-	l.workers = cmp.Or(setup.Options.Workers, runtime.GOMAXPROCS(0))
+	l.workers = setup.Options.Workers
 	l.scene, l.retros = raycast.Open(setup.Entities.View()), map[ecs.Entity]retro{}
 	system.AddOutput(setup, "", l.scan)
 	system.AddOutput(setup, "/points", l.points)
@@ -71,7 +67,9 @@ func (l *lidar) sweep(step system.Step, view ecs.View) {
 	}
 	l.swept, l.pose = step, component.WorldPose(view, l.sensor)
 	l.scene.Update()
-	l.cast(raycast.Eye{Pose: l.pose, Far: l.far, Mask: l.mask, Carrier: component.TopLevel(view, l.sensor), Clearance: l.near})
+	l.scene.Cast(raycast.Eye{
+		Pose: l.pose, Far: l.far, Mask: l.mask, Carrier: component.TopLevel(view, l.sensor), Clearance: l.near, Workers: l.workers,
+	}, l.rays, l.hits)
 
 	last, intensity := ecs.None, 0.0
 	for i := range l.hits {
@@ -86,33 +84,6 @@ func (l *lidar) sweep(step system.Step, view ecs.View) {
 		}
 		l.intensities[i] = intensity
 	}
-}
-
-// cast shares a large sweep among the workers. Each ray's hit is its own, so who casts it makes no difference.
-func (l *lidar) cast(eye raycast.Eye) {
-	const share, worthWaking = 512, 4096
-	helpers := min(l.workers, len(l.rays)/worthWaking) - 1
-	if helpers <= 0 {
-		l.scene.Cast(eye, l.rays, l.hits)
-		return
-	}
-	var taken atomic.Int64
-	var done sync.WaitGroup
-	done.Add((len(l.rays) + share - 1) / share)
-	scene, rays, hits := l.scene, l.rays, l.hits
-	// The shares are waited for and not the helpers, so a helper that is slow to wake delays nothing.
-	work := func() {
-		for start := int(taken.Add(share)) - share; start < len(rays); start = int(taken.Add(share)) - share {
-			end := min(start+share, len(rays))
-			scene.Cast(eye, rays[start:end], hits[start:end])
-			done.Done()
-		}
-	}
-	for range helpers {
-		go work()
-	}
-	work()
-	done.Wait()
 }
 
 // retroOf returns the intensity that a visual sends back.

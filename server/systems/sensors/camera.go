@@ -83,7 +83,7 @@ func openCamera(setup *system.Setup, e ecs.Entity, sensor *sdf.Sensor) *camera {
 		optics: settings, seed: hash.Sum64(), report: report, schedule: sensing.NewSchedule(sensor.UpdateRate),
 		topics: &topics{node: setup.Node},
 	}
-	suffix := map[optics.Kind]string{optics.ColorCamera: "/image", optics.DepthCamera: "/depth_image"}[kind]
+	suffix := map[optics.Kind]string{optics.ColorCamera: "/image", optics.DepthCamera: "/depth_image"}[settings.Kind]
 	if err := c.connect(cmp.Or(sensor.Topic, sensing.ScopedTopic(setup.Entities, e)+suffix)); err != nil {
 		report(problem.Place{}.Errorf("%v", err))
 		c.topics.close()

@@ -39,6 +39,7 @@ func Register(registry *system.Registry) {
 	})
 	registry.AddSensorType(system.SensorType{Name: "camera"})
 	registry.AddSensorType(system.SensorType{Name: "depth_camera", Aliases: []string{"depth"}})
+	registry.AddSensorType(system.SensorType{Name: "wideanglecamera", Aliases: []string{"wide_angle_camera"}})
 	registry.AddSensorType(system.SensorType{Name: "rgbd_camera", Aliases: []string{"rgbd"}})
 }
 

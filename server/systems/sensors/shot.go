@@ -31,7 +31,7 @@ type shot struct {
 // another goroutine, so that the next camera can be drawn meanwhile.
 func (s *shot) draw(engine rendering.Engine) {
 	view := s.optics.View(s.pose, s.wanted)
-	frame, err := engine.Render(view)
+	frame, err := s.optics.Render(engine, view)
 	if err != nil {
 		s.drawError = err
 		close(s.done)

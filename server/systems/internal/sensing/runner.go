@@ -105,7 +105,7 @@ func (r *Runner) follow() {
 			continue
 		}
 		// The server warns of the types that nobody knows.
-		kind, err := r.setup.Registry.SensorType(description.Type)
+		kind, err := r.setup.Registry.SensorType(description.Family())
 		if err == nil && kind.New != nil && system.LibraryName(kind.System.Filename) == r.library {
 			r.sensors = slices.Insert(r.sensors, at, r.open(e, description, kind))
 		}

@@ -84,3 +84,20 @@ func (c *Camera) Info(baseline float64) *msgs.CameraInfo {
 		RectificationMatrix: []float64{1, 0, 0, 0, 1, 0, 0, 0, 1},
 	}
 }
+
+// Ideal returns the camera without its distortion.
+func (c *Camera) Ideal() *Camera {
+	ideal := *c
+	ideal.distortion, ideal.warp = distortion{}, nil
+	return &ideal
+}
+
+// Rays returns, for each pixel, the point one metre ahead that it shows, in the sensor's frame.
+func (c *Camera) Rays() []spatial.Vec3 {
+	rays := make([]spatial.Vec3, c.width*c.height)
+	for i := range rays {
+		ray := c.projection.ray(pixelCenter(i%c.width, i/c.width))
+		rays[i] = spatial.V(1, -ray.x, -ray.y)
+	}
+	return rays
+}

@@ -19,6 +19,7 @@ const (
 	ColorCamera Kind = iota + 1
 	DepthCamera
 	RGBDCamera
+	WideAngleCamera
 )
 
 // KindOf returns the kind that a sensor's type attribute names, if it is a camera that we have.
@@ -30,6 +31,8 @@ func KindOf(sensorType string) (Kind, bool) {
 		return DepthCamera, true
 	case "rgbd_camera", "rgbd":
 		return RGBDCamera, true
+	case "wideanglecamera", "wide_angle_camera":
+		return WideAngleCamera, true
 	}
 	return 0, false
 }
@@ -63,7 +66,9 @@ type Camera struct {
 	// tx and ty are the fourth column of P.
 	tx, ty     float64
 	distortion distortion
-	// warp is nil without distortion. It is slow the first time, so the step loop never calls it.
+	// fisheye is nil but in a wide-angle camera.
+	fisheye *fisheye
+	// warp is nil without distortion or a fisheye. It is slow the first time, so the step loop never calls it.
 	warp  func() *warp
 	noise noise
 }
@@ -85,10 +90,17 @@ func Read(kind Kind, element *xmlfile.Element, entity string) (*Camera, problem.
 		visibilityMask: readMask(r),
 		noise:          readNoise(r.Child("noise")),
 	}
+	if kind == WideAngleCamera {
+		c.Kind = ColorCamera // with another lens
+	}
 	c.readImage(r.Child("image"))
 	c.readClips(r)
-	c.readLens(r)
-	c.readDistortion(r.Child("distortion"))
+	if kind == WideAngleCamera {
+		c.readFisheye(r)
+	} else {
+		c.readLens(r)
+		c.readDistortion(r.Child("distortion"))
+	}
 	if r.Pose("pose", spatial.Identity()) != spatial.Identity() {
 		r.Report(r.Place("pose").Warningf("the <pose> of a <camera> is ignored, as in Gazebo").Advise("move it to the <sensor>"))
 	}

@@ -62,7 +62,7 @@ func (n *encoder) encode(delta *ecs.Delta) (encoded []byte, news bool) {
 	for e, present := range component.Pose.Changed(delta) {
 		n.putPose(e, present)
 	}
-	state.EachChange(n.replica.View(), delta, n.putComponent, poseKind, linearVelocityKind, angularVelocityKind)
+	state.EachChange(n.replica.View(), delta, n.putComponent, poseKind)
 	if delta.Whole {
 		n.unsetTheRest()
 	}

@@ -84,8 +84,7 @@ func Record(options Options, setup *system.Setup, getenv func(string) string) (*
 	view := setup.Entities.View()
 	r := &Recorder{
 		options: options, folder: folder, report: setup.Report, start: setup.SimTime, now: setup.SimTime,
-		changes: view.Track(slices.DeleteFunc(state.Kinds(), func(kind ecs.Kind) bool { return kind == ecs.Kind(component.Velocity) })...),
-		queue:   newQueue(), closing: make(chan struct{}), done: make(chan struct{}),
+		changes: view.Track(recordedKinds()...), queue: newQueue(), closing: make(chan struct{}), done: make(chan struct{}),
 	}
 	go r.write(w)
 	name, _ := transport.RepairName(filepath.Base(folder))
@@ -94,6 +93,12 @@ func Record(options Options, setup *system.Setup, getenv func(string) string) (*
 	r.putState(false)
 	r.tap = newTap(options.Topics, setup.Node.Bus(), view, r.putMessage, r.warn)
 	return r, nil
+}
+
+// recordedKinds leaves out what would multiply a log's size, and is not in Gazebo's either.
+func recordedKinds() []ecs.Kind {
+	bulky := []ecs.Kind{component.Velocity, component.Contacts}
+	return slices.DeleteFunc(state.Kinds(), func(kind ecs.Kind) bool { return slices.Contains(bulky, kind) })
 }
 
 // Folder returns the absolute path of the log.

@@ -1,6 +1,8 @@
 package roster
 
 import (
+	"slices"
+
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/panics"
 	"github.com/pergola-sim/pergola/server/system"
@@ -36,9 +38,10 @@ func (r *Roster) Reset(now system.Step, pristine *ecs.Delta) {
 // Restart takes some systems through their start again, in a world that goes on. Restore is
 // called in between, to put their entities back as they were before those were configured.
 func (r *Roster) Restart(now system.Step, match func(*Member) bool, restore func()) {
-	for _, m := range r.members {
+	members := slices.DeleteFunc(slices.Clone(r.members), func(m *Member) bool { return !match(m) })
+	for _, m := range members {
 		// Entities that Configure made cannot be made again with their old ids.
-		if _, ok := m.system.(system.Resetter); match(m) && (!ok || m.configured != nil && len(m.configured.Created) > 0) {
+		if _, ok := m.system.(system.Resetter); !ok || m.configured != nil && len(m.configured.Created) > 0 {
 			m.release(r.shared.Report)
 		}
 	}
@@ -46,9 +49,9 @@ func (r *Roster) Restart(now system.Step, match func(*Member) bool, restore func
 	restore()
 	changes := r.trackFromNow()
 	defer changes.Close()
-	for _, m := range r.members {
+	for _, m := range members {
 		switch resetter, ok := m.system.(system.Resetter); {
-		case !match(m):
+		case !r.shared.Entities.Exists(m.Entity):
 		case ok:
 			r.replay(m, resetter, now, changes)
 		case m.Definition.New != nil:

@@ -34,7 +34,7 @@ func readWide(t *testing.T, settings string) (*Camera, problem.List) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Read(WideAngleCamera, document.Root(), "eye")
+	return Read(WideAngleCamera, document.Roots()[0], "eye")
 }
 
 func TestEachLensLooksWhereItsFormulaSays(t *testing.T) {

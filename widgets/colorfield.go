@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -52,16 +53,43 @@ func (f *ColorField) Tapped(*fyne.PointEvent) {
 	if surface == nil {
 		return
 	}
-	popUp := widget.NewPopUp(newColorPicker(f.color, func(c RGB, progress Progress) {
+	keys := &popUpKeys{}
+	keys.ExtendBaseWidget(keys)
+	popUp := widget.NewPopUp(container.NewStack(keys, newColorPicker(f.color, func(c RGB, progress Progress) {
 		f.SetColor(c)
 		f.OnChanged(c, progress)
-	}), surface)
+		if surface.Focused() == nil {
+			surface.Focus(keys)
+		}
+	})), surface)
+	keys.close = popUp.Hide
 	at, size := driver.AbsolutePositionForObject(f), popUp.MinSize()
 	top := at.Y + f.Size().Height + gap
 	if top+size.Height > surface.Size().Height {
 		top = at.Y - gap - size.Height
 	}
 	popUp.ShowAtPosition(fyne.NewPos(at.X+f.Size().Width-size.Width, top))
+	surface.Focus(keys)
+}
+
+// popUpKeys holds the focus unseen, so that Esc and Return close a pop-up.
+type popUpKeys struct {
+	widget.BaseWidget
+	close func()
+}
+
+func (*popUpKeys) FocusGained()   {}
+func (*popUpKeys) FocusLost()     {}
+func (*popUpKeys) TypedRune(rune) {}
+
+func (k *popUpKeys) TypedKey(event *fyne.KeyEvent) {
+	if event.Name == fyne.KeyEscape || event.Name == fyne.KeyReturn {
+		k.close()
+	}
+}
+
+func (*popUpKeys) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(&canvas.Rectangle{})
 }
 
 // CreateRenderer implements fyne.Widget.

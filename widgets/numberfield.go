@@ -59,6 +59,7 @@ func (*NumberField) Disable() {}
 
 // FocusGained implements fyne.Focusable.
 func (f *NumberField) FocusGained() {
+	tooltipsOver(f).dismiss() // It would cover the reason for a refusal.
 	f.typing, f.changed = true, false
 	f.setText(f.exactText(f.value))
 }
@@ -192,6 +193,7 @@ func (f *NumberField) Dragged(event *fyne.DragEvent) {
 			return
 		}
 		f.leave()
+		tooltipsOver(f).dismiss()
 		f.row.dragging, f.dragStart = true, f.value
 	}
 	f.row.change(f, f.row.moved(f.dragStart, math.Round(float64(f.dragged))), Moving)
@@ -222,7 +224,9 @@ func (f *NumberField) Cursor() desktop.Cursor {
 func (f *NumberField) MouseIn(*desktop.MouseEvent) {
 	f.hovered = true
 	f.Refresh()
-	tooltipsOver(f).offer(f, f.row.Tooltip)
+	if !f.typing && !f.refused {
+		tooltipsOver(f).offer(f, f.row.Tooltip)
+	}
 }
 
 // MouseMoved implements desktop.Hoverable.

@@ -32,7 +32,7 @@ func (f *NumberField) CreateRenderer() fyne.WidgetRenderer {
 			line := box{fieldPadding, 0, size.Width - 2*fieldPadding, size.Height}
 			if !prefix.Hidden {
 				line.place(prefix)
-				taken := captionWidth(f.prefix) + 4
+				taken := captionWidth(f.prefix) + 5
 				line.x, line.width = line.x+taken, line.width-taken
 			}
 			if !unit.Hidden {

@@ -79,7 +79,7 @@ func editAtRandom(s scene, random *rand.Rand, folder string, attempts int) []map
 
 func TestRandomEditsAreUndoneAndRedone(t *testing.T) {
 	for seed := range uint64(5) {
-		s := open(t, "testdata/workshop/workshop.sdf")
+		s := open(t, workshop)
 		states := editAtRandom(s, rand.New(rand.NewPCG(seed, 1)), "testdata/workshop", 40)
 		if len(states) < 15 {
 			t.Fatalf("seed %d: only %d edits were accepted", seed, len(states)-1)

@@ -63,7 +63,7 @@ func ask[Reply proto.Message](s scene, service string, request proto.Message) Re
 	go func() { stopped <- s.Run(ctx, 0) }()
 	node := s.Bus().NewNode()
 	defer node.Close()
-	reply, err := transport.Call[Reply](ctx, node, "/world/w/"+service, request)
+	reply, err := transport.Call[Reply](ctx, node, "/world/"+s.World().Name+"/"+service, request)
 	stop()
 	if err = errors.Join(err, <-stopped); err != nil {
 		s.t.Fatal(err)

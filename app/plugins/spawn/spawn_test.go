@@ -12,9 +12,7 @@ import (
 	"github.com/pergola-sim/pergola/app/plugins/shapes"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
-	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
-	"github.com/pergola-sim/pergola/server/transport"
 	"github.com/pergola-sim/pergola/widgets"
 )
 
@@ -122,13 +120,8 @@ func TestARefusalSaysWhy(t *testing.T) {
 	b.Hub.Emit(plugin.SpawnRequested{SDF: "<sdf>\n<model></sdf>"})
 	b.UntilReported("inserted SDF:2")
 
-	err := transport.Serve(b.Host().Node(), "/world/test/create/blocking", func(_ *msgs.EntityFactory, reply func(*msgs.Boolean)) {
-		reply(&msgs.Boolean{Header: &msgs.Header{Data: []*msgs.Header_Map{{Key: "error", Value: []string{"the world is full"}}}}})
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	b = newBench(t, "", shapes.Register)
 	b.take("Box")
-	b.point(widgets.Click, 0, 0)
-	b.UntilReported("the box cannot be inserted: the world is full")
+	b.point(widgets.Click, 1e20, 0)
+	b.UntilReported(`the box cannot be inserted: the pose for "box" is over`)
 }

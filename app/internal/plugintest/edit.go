@@ -1,0 +1,33 @@
+package plugintest
+
+import (
+	"fmt"
+
+	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/widgets"
+)
+
+// Crate returns a model of four entities: a box of one metre, on the ground at x.
+func Crate(name string, x float64) string {
+	const box = `<geometry><box><size>1 1 1</size></box></geometry>`
+	return fmt.Sprintf(`<model name="%s"><pose>%g 0 0.5 0 0 0</pose><link name="body"><collision name="hull">%s</collision>`+
+		`<visual name="paint">%[3]s</visual></link></model>`, name, x, box)
+}
+
+// Entity waits for the window to have an entity of a scoped name.
+func (f *Fixture) Entity(name string) ecs.Entity {
+	f.t.Helper()
+	return f.Named(f.Host(), name)
+}
+
+// ClickOn presses and clicks on a model, or with no name on nothing.
+func (f *Fixture) ClickOn(scene *Scene, name string, pointer widgets.Pointer) {
+	f.t.Helper()
+	if scene.Hits = nil; name != "" {
+		scene.Hits = map[[2]float64]plugin.Hit{{pointer.X, pointer.Y}: {Model: f.Entity(name)}}
+	}
+	for _, pointer.Action = range []widgets.PointerAction{widgets.Press, widgets.Release, widgets.Click} {
+		scene.Point(pointer)
+	}
+}

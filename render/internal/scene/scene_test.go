@@ -8,6 +8,7 @@ import (
 
 	"github.com/pergola-sim/pergola/render/internal/scene"
 	"github.com/pergola-sim/pergola/render/internal/stage"
+	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -102,5 +103,25 @@ func BenchmarkOneMove(b *testing.B) {
 				s.Apply(changes.Take())
 			}
 		})
+	}
+}
+
+func TestOverlaysThatStandStillAskForNoPicture(t *testing.T) {
+	world, s := stage.New(), scene.New(scene.Options{})
+	prop := world.Add(stage.Box(1, 1, 1), spatial.Identity(), stage.Matte(stage.Grey(1)))
+	tracker := world.View().Track()
+	s.Apply(tracker.Take())
+	layer := []overlay.Shape{{Form: overlay.Solid{Geometry: stage.Box(2, 2, 2)}, Entity: prop.Link}, {Form: overlay.Wireframe{}, Entity: prop.Model}}
+	s.SetOverlays([][]overlay.Shape{layer})
+	before := s.Version
+	s.SetOverlays([][]overlay.Shape{layer})
+	component.Name.Set(&world.Store, prop.Model, "renamed")
+	if s.Apply(tracker.Take()); s.Version != before {
+		t.Error("the same overlays changed the scene")
+	}
+	shadows, kept := s.ShadowVersion, s.Figures[0]
+	s.SetOverlays([][]overlay.Shape{layer, {{Form: overlay.Solid{Geometry: stage.Box(1, 2, 3)}}}})
+	if s.Version == before || s.ShadowVersion != shadows || s.Figures[0] != kept {
+		t.Error("a new layer must change the picture, and neither the shadows nor the other layers")
 	}
 }

@@ -14,16 +14,16 @@ import (
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/app/plugins/internal/form"
 	"github.com/pergola-sim/pergola/render/overlay"
-	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/xmlfile"
+	"github.com/pergola-sim/pergola/widgets"
 )
 
 // Register offers the plugin.
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "GridConfig", Title: "Grid config", Summary: "Size, move and colour the grid", Group: plugin.ViewGroup,
-		Size: fyne.NewSize(330, 330), Load: load,
+		Size: fyne.NewSize(330, 296), Load: load,
 	})
 }
 
@@ -66,29 +66,34 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 func (c *config) build() fyne.CanvasObject {
 	number := func(allowed form.Range, field func(*grid) *float64) fyne.CanvasObject {
 		n := form.NewNumber(c.host, allowed, 0, func(value float64) { c.edit(func(g *grid) { *field(g) = value }) })
-		c.refreshers = append(c.refreshers, func(g grid) { n.SetValue(*field(&g)) })
+		c.refreshers = append(c.refreshers, func(g grid) { n.SetValues(*field(&g)) })
 		return n
 	}
 	count := func(allowed form.Range, field func(*grid) *int) fyne.CanvasObject {
 		n := form.NewNumber(c.host, allowed, 0, func(value float64) { c.edit(func(g *grid) { *field(g) = int(math.Round(value)) }) })
-		c.refreshers = append(c.refreshers, func(g grid) { n.SetValue(float64(*field(&g))) })
+		c.refreshers = append(c.refreshers, func(g grid) { n.SetValues(float64(*field(&g))) })
 		return n
 	}
-	shown := widget.NewCheck("Show the grid", func(shown bool) { c.edit(func(g *grid) { g.shown = shown }) })
-	pose := form.NewPose(c.host, func(pose spatial.Pose) { c.edit(func(g *grid) { g.pose = pose }) })
+	shown := widgets.NewToggle(func(shown bool) { c.edit(func(g *grid) { g.shown = shown }) })
+	color := widgets.NewColorField(func(rgb widgets.RGB, _ widgets.Progress) {
+		c.edit(func(g *grid) { g.color.R, g.color.G, g.color.B = rgb[0], rgb[1], rgb[2] })
+	})
+	pose := form.NewPose(func(pose spatial.Pose) { c.edit(func(g *grid) { g.pose = pose }) })
 	c.refreshers = append(c.refreshers, func(g grid) {
-		shown.SetChecked(g.shown)
+		shown.SetOn(g.shown)
+		color.SetColor(widgets.RGB{g.color.R, g.color.G, g.color.B})
 		pose.SetValue(g.pose)
 	})
-	level := form.Range{Name: "a part of a colour", Most: 1}
-	return form.Card(c.picker(), shown,
-		form.Row("Cells across", count(form.Range{Name: "the number of cells", Least: 1, Most: mostCells}, func(g *grid) *int { return &g.cells })),
-		form.Row("Cells up", count(form.Range{Name: "the number of cells", Most: mostCells}, func(g *grid) *int { return &g.levels })),
-		form.Row("Cell (m)", number(form.Range{Name: "the length of a cell", Least: 1e-4, Most: 1e6}, func(g *grid) *float64 { return &g.length })),
-		pose.Position, pose.Rotation,
-		form.Row("R G B A",
-			number(level, func(g *grid) *float64 { return &g.color.R }), number(level, func(g *grid) *float64 { return &g.color.G }),
-			number(level, func(g *grid) *float64 { return &g.color.B }), number(level, func(g *grid) *float64 { return &g.color.A })))
+	across := form.Range{Name: "The cells along each side", Least: 1, Most: mostCells, Step: 0.25}
+	up := form.Range{Name: "The levels of cells above the ground", Most: mostCells, Step: 0.1}
+	length := form.Range{Name: "The length of a cell", Unit: "m", Least: 1e-4, Most: 1e6}
+	opacity := form.Range{Name: "The opacity", Most: 1, Step: 0.01}
+	return form.Card(c.picker(), form.Row("Show", shown),
+		form.Row("Cells across", count(across, func(g *grid) *int { return &g.cells })),
+		form.Row("Cells up", count(up, func(g *grid) *int { return &g.levels })),
+		form.Row("Cell size", number(length, func(g *grid) *float64 { return &g.length })),
+		pose.Position, pose.Rotation, form.Row("Colour", color),
+		form.Row("Opacity", number(opacity, func(g *grid) *float64 { return &g.color.A })))
 }
 
 func (c *config) picker() fyne.CanvasObject {
@@ -110,7 +115,7 @@ func (c *config) edit(change func(*grid)) {
 		return
 	}
 	if err := edited.check(); err != nil {
-		c.host.Report(problem.Place{}.Errorf("%v", err))
+		c.host.Notify("The grid is unchanged", err.Error())
 	} else {
 		c.grids[c.chosen] = edited
 	}

@@ -5,9 +5,9 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
 	"github.com/pergola-sim/pergola/app/internal/uitest"
-	"github.com/pergola-sim/pergola/app/plugins/internal/form"
 	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/widgets"
 )
 
 func TestGridsAreInsertedEditedAndGoWithThePlugin(t *testing.T) {
@@ -24,9 +24,7 @@ func TestGridsAreInsertedEditedAndGoWithThePlugin(t *testing.T) {
 	if points := shapes[0].Form.(overlay.Lines).Points; len(points) != 2*21 || points[41] != spatial.V(3, 3, 3) || shapes[0].Pose != spatial.At(0, 0, 5) {
 		t.Errorf("the inserted grid is %v", shapes[0])
 	}
-	cells := uitest.Find[*form.Number](instance.Content)[0]
-	cells.SetText("4")
-	cells.FocusLost()
+	uitest.Find[*widgets.NumberRow](instance.Content)[0].OnChanged([]float64{4}, widgets.Settled)
 	if shapes = scene.Shapes(); scene.Grid() || len(shapes) != 2 || len(shapes[0].Form.(overlay.Lines).Points) != 2*10 {
 		t.Errorf("with four cells the shapes are %v", shapes)
 	}

@@ -16,10 +16,9 @@ import (
 )
 
 type card struct {
-	button  *widgets.Button
-	status  *widgets.Text
-	format  *widget.Select
-	simTime *widget.Check
+	button *widgets.Button
+	status *widgets.Text
+	format *widget.Select
 }
 
 func (r *recorder) build() fyne.CanvasObject {
@@ -30,13 +29,13 @@ func (r *recorder) build() fyne.CanvasObject {
 	if c.format.Selected = r.format; !r.hasFFmpeg {
 		c.format.Options = []string{r.format}
 	}
-	c.simTime = form.NewCheck("Keep to simulated time", &r.useSimTime, func() {})
+	simTime := form.Row("In sim time", form.NewToggle(&r.useSimTime, func() {}))
 	r.host.AddCommand(plugin.Command{
 		Menu: plugin.ViewMenu, Section: "Tools", Label: "Record a video", Run: r.toggle,
 		State: func() plugin.CommandState { return plugin.CommandState{Checked: r.take != nil} },
 	})
 	r.show()
-	details := []fyne.CanvasObject{container.NewVBox(layout.NewSpacer(), c.status, layout.NewSpacer()), form.Row("Format", c.format), c.simTime}
+	details := []fyne.CanvasObject{container.NewVBox(layout.NewSpacer(), c.status, layout.NewSpacer()), form.Row("Format", c.format), simTime}
 	return container.New(&shrinking{}, append([]fyne.CanvasObject{c.button}, details...)...)
 }
 
@@ -92,7 +91,6 @@ func (r *recorder) show() {
 			c.button.Icon, c.button.Tooltip, set = icon.Stop, "Stop and save", fyne.Disableable.Disable
 		}
 		set(c.format)
-		set(c.simTime)
 		c.button.Refresh()
 	}
 }

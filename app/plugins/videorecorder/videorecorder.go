@@ -37,7 +37,7 @@ const (
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "VideoRecorder", Title: "Video recorder", Summary: "Record the 3D view", Group: plugin.ViewGroup,
-		Size: fyne.NewSize(300, 170), Load: load,
+		Size: fyne.NewSize(300, 160), Load: load,
 	})
 }
 
@@ -58,10 +58,11 @@ type recorder struct {
 
 // take is one recording.
 type take struct {
-	shots     chan shot
-	began     time.Time
-	simulated time.Duration
-	frames    int
+	shots      chan shot
+	began      time.Time
+	simulated  time.Duration
+	useSimTime bool
+	frames     int
 	// saved is told how it ended.
 	saved func(error)
 }
@@ -140,7 +141,7 @@ func (r *recorder) start(stem, format string) error {
 	}
 	wanted := film{stem: stem, format: format, bitrate: r.bitrate, size: even(scene.Picture().Rect.Size())}
 	// The last place is kept for the picture that ends the film.
-	t := &take{shots: make(chan shot, queued+1), began: time.Now()}
+	t := &take{shots: make(chan shot, queued+1), began: time.Now(), useSimTime: r.useSimTime}
 	r.take = t
 	r.host.Go(func(context.Context) {
 		path, err := wanted.develop(t.shots)
@@ -154,7 +155,7 @@ func (r *recorder) start(stem, format string) error {
 // shoot hands on the view's picture if frames are due, and fewer than so many pictures wait.
 func (r *recorder) shoot(room int) {
 	t, length := r.take, r.take.simulated
-	if !r.useSimTime {
+	if !t.useSimTime {
 		length = time.Since(t.began)
 	}
 	due := int(length/frameTime) + 1 - t.frames

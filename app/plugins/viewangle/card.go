@@ -10,7 +10,6 @@ import (
 	"github.com/pergola-sim/pergola/app/plugins/internal/flight"
 	"github.com/pergola-sim/pergola/app/plugins/internal/form"
 	"github.com/pergola-sim/pergola/server/msgs"
-	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/widgets"
 	"github.com/pergola-sim/pergola/widgets/icon"
@@ -35,7 +34,7 @@ type card struct {
 	*viewAngle
 	projection     *form.Choice
 	pose           *form.Pose
-	fov, near, far *form.Number
+	fov, near, far *widgets.NumberRow
 }
 
 func newCard(v *viewAngle) fyne.CanvasObject {
@@ -43,20 +42,20 @@ func newCard(v *viewAngle) fyne.CanvasObject {
 	c.projection = form.NewChoice(func(index int) { v.askControl("", &msgs.StringMsg{Data: [...]string{"orbit", "ortho"}[index]}) },
 		form.Option{Label: "Perspective", Tooltip: "Distant things look smaller"},
 		form.Option{Label: "Orthographic", Tooltip: "Things keep their size at any distance"})
-	c.pose = form.NewPose(host, func(pose spatial.Pose) { v.edit(func(camera *plugin.Camera) { camera.Pose = pose }) })
-	c.fov = form.NewNumber(host, form.Range{Name: "the field of view", Least: 1, Most: 179}, 90, func(degrees float64) {
+	c.pose = form.NewPose(func(pose spatial.Pose) { v.edit(func(camera *plugin.Camera) { camera.Pose = pose }) })
+	c.fov = form.NewNumber(host, form.Range{Name: "The angle across the picture", Unit: "°", Least: 1, Most: 179, Step: 0.5}, 90, func(degrees float64) {
 		v.edit(func(camera *plugin.Camera) { camera.HorizontalFOV = degrees * degree })
 	})
-	c.near = form.NewNumber(host, form.Range{Name: "the near clip plane", Least: 1e-4, Most: 1e6}, 0, c.clip)
-	c.far = form.NewNumber(host, form.Range{Name: "the far clip plane", Least: 1e-3, Most: 1e9}, 0, c.clip)
-	speed := form.NewNumber(host, form.Range{Name: "the mouse's speed", Least: 0.01, Most: 100}, 1, func(factor float64) {
+	c.near = form.NewNumber(host, form.Range{Name: "The nearest distance that is drawn", Unit: "m", Least: 1e-4, Most: 1e6}, 0, c.clip)
+	c.far = form.NewNumber(host, form.Range{Name: "The farthest distance that is drawn", Unit: "m", Least: 1e-3, Most: 1e9}, 0, c.clip)
+	speed := form.NewNumber(host, form.Range{Name: "The mouse's speed", Unit: "×", Least: 0.01, Most: 100}, 1, func(factor float64) {
 		v.askControl("/sensitivity", &msgs.Double{Data: factor})
 	})
 	c.show()
 	plugin.On(host, func(plugin.CameraMoved) { c.show() })
 	plugin.On(host, func(plugin.SceneChanged) { c.show() })
 	return form.Card(c.buttons(), c.projection.Container, c.pose.Position, c.pose.Rotation,
-		form.Row("Field (°)", c.fov), form.Row("Clip (m)", c.near, c.far), form.Row("Mouse speed", speed))
+		form.Row("Field of view", c.fov), form.Row("Near, far", c.near, c.far), form.Row("Mouse speed", speed))
 }
 
 func (c *card) buttons() fyne.CanvasObject {
@@ -74,9 +73,9 @@ func (c *card) buttons() fyne.CanvasObject {
 }
 
 func (c *card) clip(float64) {
-	near, far := c.near.Value(), c.far.Value()
+	near, far := c.near.Values()[0], c.far.Values()[0]
 	if near >= far {
-		c.host.Report(problem.Place{}.Errorf("the near clip plane, at %g m, must come before the far one, at %g m", near, far))
+		c.host.Notify("The view is unchanged", "The nearest distance must be less than the farthest.")
 		c.show()
 		return
 	}
@@ -94,7 +93,7 @@ func (c *card) show() {
 	}
 	c.projection.Mark(projection)
 	c.pose.SetValue(camera.Pose)
-	c.fov.SetValue(camera.HorizontalFOV / degree)
-	c.near.SetValue(camera.Near)
-	c.far.SetValue(camera.Far)
+	c.fov.SetValues(camera.HorizontalFOV / degree)
+	c.near.SetValues(camera.Near)
+	c.far.SetValues(camera.Far)
 }

@@ -4,15 +4,13 @@ import (
 	"math"
 	"testing"
 
-	"fyne.io/fyne/v2"
-
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
 	"github.com/pergola-sim/pergola/app/internal/uitest"
 	"github.com/pergola-sim/pergola/app/plugin"
-	"github.com/pergola-sim/pergola/app/plugins/internal/form"
 	"github.com/pergola-sim/pergola/app/plugins/viewcontrol"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/widgets"
 )
 
 func TestTheCardMovesTheCameraAndFollowsIt(t *testing.T) {
@@ -21,7 +19,7 @@ func TestTheCardMovesTheCameraAndFollowsIt(t *testing.T) {
 	home := plugin.Camera{Pose: spatial.At(-3, 0, 0), HorizontalFOV: math.Pi / 2, Near: 0.01, Far: 100}
 	scene.SetCamera(home)
 	f.Load(viewcontrol.Register, "")
-	fields := uitest.Find[*form.Number](f.Load(Register, "").Content)
+	fields := uitest.Find[*widgets.NumberRow](f.Load(Register, "").Content)
 	until := func(position, direction spatial.Vec3) {
 		t.Helper()
 		f.Until("the camera to arrive", func() bool {
@@ -32,8 +30,8 @@ func TestTheCardMovesTheCameraAndFollowsIt(t *testing.T) {
 	scene.Host.Select(f.Named(scene.Host, "m"))
 	f.Tap("From the top")
 	until(spatial.V(0, 4, 5), spatial.V(0, 0, -1))
-	if y, pitch := fields[1].Text, fields[4].Text; y != "4" || pitch != "90" {
-		t.Errorf("the card shows Y = %s and a pitch of %s", y, pitch)
+	if y, pitch := fields[0].Values()[1], fields[1].Values()[1]; math.Abs(y-4)+math.Abs(pitch-90) > 1e-5 {
+		t.Errorf("the card shows Y = %g and a pitch of %g", y, pitch)
 	}
 	f.Tap("Back to the first view")
 	until(home.Pose.Position, spatial.V(1, 0, 0))
@@ -46,17 +44,13 @@ func TestTheCardMovesTheCameraAndFollowsIt(t *testing.T) {
 	}
 	until(spatial.V(0, 2, 0), spatial.V(0, 1, 0))
 
-	enter := func(field *form.Number, text string) {
-		field.SetText(text)
-		field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+	fields[2].OnChanged([]float64{500}, widgets.Settled)
+	fields[3].SetValues(200)
+	fields[3].OnChanged([]float64{200}, widgets.Settled)
+	if camera := scene.Camera(); math.Abs(camera.HorizontalFOV-179*degree) > 1e-12 || camera.Near != 0.01 || len(f.Notices) != 2 {
+		t.Errorf("the camera is %+v, and the user is told %v", camera, f.Notices)
 	}
-	enter(fields[6], "60")
-	enter(fields[6], "NaN")
-	enter(fields[7], "200")
-	if camera := scene.Camera(); math.Abs(camera.HorizontalFOV-math.Pi/3) > 1e-12 || camera.Near != 0.01 || len(f.Problems) != 2 {
-		t.Errorf("the camera is %+v, and the problems are:\n%v", camera, f.Problems)
-	}
-	if fov, near := fields[6].Text, fields[7].Text; fov != "60" || near != "0.01" {
-		t.Errorf("the fields keep the refused %s and %s", fov, near)
+	if near := fields[3].Values()[0]; near != 0.01 {
+		t.Errorf("the field keeps the refused %g", near)
 	}
 }

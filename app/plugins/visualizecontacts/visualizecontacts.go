@@ -30,7 +30,7 @@ const longestArrow = 5
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "VisualizeContacts", Title: "Visualize contacts", Summary: "Show where bodies touch, and the forces", Group: plugin.ViewGroup,
-		Size: fyne.NewSize(300, 176), Load: load,
+		Size: fyne.NewSize(300, 156), Load: load,
 	})
 }
 
@@ -38,8 +38,8 @@ type contacts struct {
 	host          plugin.Host
 	layer         *plugin.Layer
 	shown, forces bool
-	// scale is the force of an arrow one metre long. Until the user chooses, it is the weight of a typical model.
-	scale       *form.Number
+	// scale is the force of an arrow one metre long. Until the user chooses, it is half the weight of a typical model.
+	scale       *widgets.NumberRow
 	scaleChosen bool
 	summary     *widgets.Text
 
@@ -53,7 +53,7 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 		host: host, layer: plugin.NewLayer(host), shown: true, forces: true, summary: widgets.NewCaption(""), asked: map[ecs.Entity]bool{},
 	}
 	c.summary.Shrinks = true
-	c.scale = form.NewNumber(host, form.Range{Name: "the force of an arrow one metre long", Least: 1e-6, Most: 1e12}, 10, func(float64) {
+	c.scale = form.NewNumber(host, form.Range{Name: "The force of an arrow one metre long", Unit: "N/m", Least: 1e-6, Most: 1e12}, 10, func(float64) {
 		c.scaleChosen = true
 		c.draw()
 	})
@@ -66,8 +66,8 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 	})
 	host.OnClose(c.release)
 	c.survey()
-	return form.Card(form.NewCheck("Show contacts", &c.shown, c.survey), form.NewCheck("Show forces", &c.forces, c.draw),
-		form.Row("N per metre", c.scale), c.summary), nil
+	return form.Card(form.Row("Contacts", form.NewToggle(&c.shown, c.survey)), form.Row("Forces", form.NewToggle(&c.forces, c.draw)),
+		form.Row("Scale", c.scale), c.summary), nil
 }
 
 func (c *contacts) follow(change plugin.EntitiesChanged) {
@@ -118,7 +118,7 @@ func (c *contacts) survey() {
 	}
 	if sorted := slices.Sorted(maps.Values(masses)); len(sorted) > 0 && !c.scaleChosen {
 		const roughGravity = 10
-		c.scale.SetValue(max(roughGravity*sorted[len(sorted)/2]/2, 1e-6))
+		c.scale.SetValues(max(roughGravity*sorted[len(sorted)/2]/2, 1e-6))
 	}
 }
 
@@ -172,7 +172,7 @@ func (c *contacts) draw() {
 			force := contact.Force.Length()
 			points, strongest = append(points, contact.Position), max(strongest, force)
 			if c.forces && force > 0 {
-				tip := contact.Position.AddScaled(contact.Force, min(1/c.scale.Value(), longestArrow/force))
+				tip := contact.Position.AddScaled(contact.Force, min(1/c.scale.Values()[0], longestArrow/force))
 				shapes = append(shapes, overlay.Shape{Form: overlay.Arrow{From: contact.Position, To: tip, Width: 2.5}, Color: overlay.Red, OnTop: true})
 			}
 		}

@@ -29,7 +29,7 @@ import (
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "VisualizeLidar", Title: "Visualize lidar", Summary: "Draw a lidar's rays and hits", Group: plugin.ViewGroup,
-		Size: fyne.NewSize(330, 216), Many: true, Load: load,
+		Size: fyne.NewSize(330, 198), Many: true, Load: load,
 	})
 }
 
@@ -79,11 +79,11 @@ func (l *lidar) build() fyne.CanvasObject {
 		form.Option{Label: "Rays", Tooltip: "Lines from the sensor"}, form.Option{Label: "Points", Tooltip: "Only the hits, from orange, near, to blue"},
 		form.Option{Label: "Strips", Tooltip: "The area that the rays sweep"}, form.Option{Label: "None", Tooltip: "Hide the scan"})
 	styles.Mark(int(l.style))
-	size := form.NewNumber(l.host, form.Range{Name: "the size of a point", Least: 1, Most: 50}, l.dotSize, func(size float64) {
+	size := form.NewNumber(l.host, form.Range{Name: "The size of a point", Least: 1, Most: 50, Step: 0.1}, l.dotSize, func(size float64) {
 		l.dotSize = size
 		l.draw()
 	})
-	return form.Card(l.picker, styles.Container, form.NewCheck("Show rays that hit nothing", &l.misses, l.draw), form.Row("Point size", size), l.summary)
+	return form.Card(l.picker, styles.Container, form.Row("Show misses", form.NewToggle(&l.misses, l.draw)), form.Row("Point size", size), l.summary)
 }
 
 func (l *lidar) findTopics() {

@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/widgets"
 )
@@ -40,14 +39,16 @@ func (labelled) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	objects[1].Move(fyne.NewPos(labelWidth, 0))
 }
 
-// NewCheck returns a check box that starts as a value is, and sets it.
-func NewCheck(label string, value *bool, changed func()) *widget.Check {
-	check := widget.NewCheck(label, func(checked bool) {
-		*value = checked
+// NewToggle returns a switch that starts as a value is, and sets it.
+func NewToggle(value *bool, changed func()) *widgets.Toggle {
+	toggle := widgets.NewToggle(nil)
+	toggle.SetOn(*value)
+	toggle.OnChanged = func(on bool) {
+		*value = on
+		toggle.SetOn(on)
 		changed()
-	})
-	check.Checked = *value
-	return check
+	}
+	return toggle
 }
 
 // Choice is a row of buttons, one of which is marked.

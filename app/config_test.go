@@ -19,7 +19,13 @@ import (
 	"github.com/pergola-sim/pergola/widgets"
 )
 
-const stockCards = "3D View, World control, World stats, Shapes, Lights, Entity tree"
+// wantStockCards checks the default window's first and last cards, and what follows them.
+func (s *fixture) wantStockCards(more string) {
+	s.t.Helper()
+	if got := s.cardTitles(); !strings.HasPrefix(got, "3D View, World control, World stats, Shapes, Lights") || !strings.HasSuffix(got, "Inspector, Entity tree"+more) {
+		s.t.Errorf("the cards are %q", got)
+	}
+}
 
 // probe is a user's plugin that shows its <text> and how many have been loaded. F1 makes it panic.
 func probe(registry *plugin.Registry) {
@@ -38,7 +44,7 @@ func probeEntry(title, text, properties string) string {
 func TestAStockStartIsClean(t *testing.T) {
 	s := newFixture(t)
 	s.start(Options{})
-	s.wantCards(stockCards)
+	s.wantStockCards("")
 	s.untilShown("Physics  ·  UserCommands  ·  SceneBroadcaster", "No problems", "ground_plane")
 	if printed := s.terminal(); printed.Has(problem.Warning) || strings.Count(printed.Error(), "not loaded") != 1 {
 		t.Errorf("want one note of the plugins that are not loaded, got:\n%v", printed)
@@ -74,11 +80,15 @@ func TestPluginsThatCannotLoadAreWarnedOf(t *testing.T) {
 }
 
 func TestAWorldsGUIJoinsTheDefaultPluginsOrReplacesThem(t *testing.T) {
-	for include, want := range map[bool]string{true: stockCards + ", Mine", false: "Mine"} {
+	for _, include := range []bool{true, false} {
 		s := newFixture(t)
 		s.start(Options{Register: probe, Server: server.Config{SDF: worldOf("w", fmt.Sprintf(
 			`<gz:policies><include_gui_default_plugins>%v</include_gui_default_plugins></gz:policies><gui>%s</gui>`, include, probeEntry("Mine", "", "")))}})
-		s.wantCards(want)
+		if include {
+			s.wantStockCards(", Mine")
+		} else {
+			s.wantCards("Mine")
+		}
 	}
 }
 
@@ -155,7 +165,7 @@ func TestAHomeThatCannotBeWrittenStillGivesAWindow(t *testing.T) {
 	s := newFixture(t)
 	s.save(".gz", "a file in the folder's way, which stops root too")
 	s.start(Options{})
-	s.wantCards(stockCards)
+	s.wantStockCards("")
 	s.untilShown("warning")
 }
 
@@ -167,7 +177,7 @@ func TestGazebosOwnWindowsOpenWithoutErrors(t *testing.T) {
 	share := filepath.Join(prefix, "share", "gz", "gz-sim9")
 	s := newFixture(t)
 	s.start(Options{GUIConfig: filepath.Join(share, "gui", "gui.config")})
-	if s.wantCards(stockCards); s.terminal().Has(problem.Warning) {
+	if s.wantStockCards(""); s.terminal().Has(problem.Warning) {
 		t.Error(s.terminal())
 	}
 

@@ -95,13 +95,17 @@ func (s *fixture) cards() map[string]*widgets.Card {
 	return cards
 }
 
+func (s *fixture) cardTitles() string {
+	var titles []string
+	for _, card := range s.shell.chrome.Dock.Cards() {
+		titles = append(titles, card.Options().Title)
+	}
+	return strings.Join(titles, ", ")
+}
+
 func (s *fixture) wantCards(titles string) {
 	s.t.Helper()
-	var got []string
-	for _, card := range s.shell.chrome.Dock.Cards() {
-		got = append(got, card.Options().Title)
-	}
-	if strings.Join(got, ", ") != titles {
+	if got := s.cardTitles(); got != titles {
 		s.t.Errorf("the cards are %q, want %q", got, titles)
 	}
 }

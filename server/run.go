@@ -138,9 +138,9 @@ func (l *loop) wait(duration time.Duration, messages <-chan struct{}) {
 
 // period returns the real time that one step should take, or zero for no limit.
 func (s *Server) period() time.Duration {
-	rate := s.config.UpdateRate
-	if rate == 0 {
-		rate = component.Physics.Of(&s.entities, s.worldEntity).RealTimeFactor / s.stepSize().Seconds()
+	rate, factor := s.config.UpdateRate, component.Physics.Of(&s.entities, s.worldEntity).RealTimeFactor
+	if rate == 0 || factor != s.world.Physics.RealTimeFactor { // A speed that is asked for later beats the config's.
+		rate = factor / s.stepSize().Seconds()
 	}
 	if !(rate > 0) {
 		return 0

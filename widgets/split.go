@@ -33,7 +33,9 @@ type splitLayout struct {
 	divider *handle
 }
 
-func isWide(size fyne.Size) bool { return size.Width >= 480 && size.Width > size.Height }
+func isWide(size fyne.Size) bool {
+	return size.Width >= 2*minColumnWidth && size.Width > 1.3*size.Height
+}
 
 func (*splitLayout) MinSize([]fyne.CanvasObject) fyne.Size {
 	return fyne.NewSize(minColumnWidth, 2*minCardHeight)
@@ -48,7 +50,7 @@ func (s *splitLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	case s.divider.Hidden:
 		boxOf(size).place(first)
 	case isWide(size):
-		at := round(size.Width * s.share)
+		at := round(max(size.Width*s.share, minColumnWidth))
 		s.divider.cursor = desktop.HResizeCursor
 		box{0, 0, at, size.Height}.place(first)
 		box{at + 1, 0, size.Width - at - 1, size.Height}.place(second)

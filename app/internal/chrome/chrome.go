@@ -44,7 +44,7 @@ func New(window fyne.Window, logo fyne.Resource, commands func() []plugin.Comman
 	c.Menus = container.New(layout.NewCustomPaddedHBoxLayout(0))
 	for _, menu := range menus {
 		c.Menus.Add(menuButton("", string(menu), func(button *widgets.Button) {
-			widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", MenuItems(menu, commands())...), c.canvas, c.under(button))
+			c.showMenu(MenuItems(menu, commands()), c.under(button))
 		}))
 	}
 	c.Plugins = menuButton(icon.Plugins, "Plugins", func(*widgets.Button) { c.showPlugins(plugins()) })

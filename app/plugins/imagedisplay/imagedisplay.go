@@ -31,7 +31,10 @@ const pollInterval = time.Second
 
 // Register offers the plugin.
 func Register(registry *plugin.Registry) {
-	registry.Add(plugin.Definition{Filename: "ImageDisplay", Title: "Image display", Size: fyne.NewSize(350, 360), Many: true, Load: load})
+	registry.Add(plugin.Definition{
+		Filename: "ImageDisplay", Title: "Image display", Summary: "A camera's pictures", Group: plugin.InspectGroup,
+		Size: fyne.NewSize(350, 360), Many: true, Load: load,
+	})
 }
 
 type display struct {

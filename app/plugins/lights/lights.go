@@ -14,7 +14,10 @@ import (
 
 // Register offers the plugin.
 func Register(registry *plugin.Registry) {
-	registry.Add(plugin.Definition{Filename: "Lights", Load: load})
+	registry.Add(plugin.Definition{
+		Filename: "Lights", Summary: "A toolbar of lights to insert", Group: plugin.EditGroup,
+		Load: load,
+	})
 }
 
 const (

@@ -34,7 +34,10 @@ const (
 
 // Register offers the plugin.
 func Register(registry *plugin.Registry) {
-	registry.Add(plugin.Definition{Filename: "ResourceSpawner", Title: "Resource spawner", Size: fyne.NewSize(320, 480), Load: load})
+	registry.Add(plugin.Definition{
+		Filename: "ResourceSpawner", Title: "Resource spawner", Summary: "Browse and insert models", Group: plugin.EditGroup,
+		Size: fyne.NewSize(320, 480), Load: load,
+	})
 }
 
 type browser struct {

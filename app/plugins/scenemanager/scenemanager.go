@@ -12,7 +12,10 @@ import (
 
 // Register offers the plugin.
 func Register(registry *plugin.Registry) {
-	registry.Add(plugin.Definition{Filename: "GzSceneManager", Title: "Scene manager", Load: load})
+	registry.Add(plugin.Definition{
+		Filename: "GzSceneManager", Title: "Scene manager", Summary: "Puts the world's entities in the view", Group: plugin.BehindGroup,
+		Load: load,
+	})
 }
 
 func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {

@@ -19,7 +19,10 @@ const drop = 1
 
 // Register offers the plugin.
 func Register(registry *plugin.Registry) {
-	registry.Add(plugin.Definition{Filename: "Shapes", Load: load})
+	registry.Add(plugin.Definition{
+		Filename: "Shapes", Summary: "A toolbar of shapes to insert", Group: plugin.EditGroup,
+		Load: load,
+	})
 }
 
 type shape struct {

@@ -143,7 +143,7 @@ func (t *table) rowsOf(system plugin.System, timing *msgs.SystemProfile_System) 
 func (t *table) sourceOf(system plugin.System, configFile string) string {
 	switch file := system.Place.File; {
 	case file == "":
-		return "From the server's program"
+		return "Source unknown"
 	case strings.HasPrefix(file, "/world/"):
 		return "Added on request"
 	case file != configFile && strings.HasPrefix(file, "(built-in server"):

@@ -37,16 +37,15 @@ func TestGUIConfigReloadsAndABrokenSaveChangesNothing(t *testing.T) {
 }
 
 func TestThePluginMenuAddsACardThatCanFloatAndClose(t *testing.T) {
-	const imageDisplay, shapes = 3, 7 // places in the menu
 	d := newDesktop(t)
 	d.open()
-	d.choose(pluginMenu, shapes)
+	d.choosePlugin("shapes")
 	d.waitFor("the shapes to go", func(s screen) bool { return !s.fills(white, boxButton) })
-	d.choose(pluginMenu, shapes)
+	d.choosePlugin("shapes")
 	d.waitFor("the shapes to return", func(s screen) bool { return s.fills(white, boxButton) })
 
-	d.choose(pluginMenu, imageDisplay)
-	docked := image.Rect(910, 408, 1200, 439)
+	d.choosePlugin("image")
+	docked := image.Rect(910, 529, 1200, 560)
 	d.waitFor("a docked card", func(s screen) bool { return s.fills(titleBar, docked) })
 	d.click(image.Pt(docked.Max.X-42, middle(docked).Y))
 	floating := image.Rect(542, 109, 884, 141)

@@ -92,11 +92,15 @@ func (d *desktop) start(args ...string) {
 	})
 }
 
-// open starts the program and waits for the ground's grid to be drawn.
+// open starts the program, waits for the ground's grid to be drawn, and closes the start screen.
 func (d *desktop) open(args ...string) {
 	d.Helper()
 	d.start(args...)
 	d.waitForGrid()
+	if len(args) == 0 {
+		d.press("Escape")
+		d.waitFor("the start screen to go", func(s screen) bool { return !s.fills(white, startScreen) })
+	}
 }
 
 func (d *desktop) waitForGrid() {

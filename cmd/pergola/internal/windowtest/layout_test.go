@@ -18,12 +18,15 @@ var (
 	stage    = image.Rect(0, 300, 908, 650)
 	gridArea = image.Rect(220, 660, 600, 760)
 
+	// startScreen is a part of its header that holds no words.
+	startScreen = image.Rect(330, 170, 520, 195)
+
 	boxButton  = image.Rect(14, 57, 58, 91)
 	playButton = image.Rect(20, 707, 64, 751)
 	simTime    = image.Rect(630, 686, 750, 708)
 	statsCard  = image.Rect(625, 665, 890, 755)
 
-	fileMenu, pluginMenu = image.Pt(80, 21), image.Pt(1150, 21)
+	fileMenu, pluginMenu = image.Pt(66, 21), image.Pt(1150, 21)
 )
 
 // The default camera has a field of view of 90 degrees.
@@ -68,10 +71,11 @@ func (d *desktop) drag(button int, from, by image.Point) {
 	d.xdotool("mousemove", from.X, from.Y, "mousedown", button, "mousemove", half.X, half.Y, "mousemove", to.X, to.Y, "mouseup", button)
 }
 
-// choose opens a menu and takes its nth item with the keyboard.
-func (d *desktop) choose(menu image.Point, n int) {
-	d.click(menu)
-	d.xdotool("key", "--repeat", n, "Down", "key", "Return")
+// choosePlugin adds or removes the plugin that a search finds.
+func (d *desktop) choosePlugin(search string) {
+	d.click(pluginMenu)
+	d.xdotool("type", search)
+	d.press("Return")
 }
 
 func (d *desktop) takeBox() {

@@ -49,7 +49,7 @@ func TestEachLensLooksWhereItsFormulaSays(t *testing.T) {
 		{"<type>equidistant</type>", 6, func(r float64) float64 { return 3 * r }, 6},
 		{"<type>stereographic</type>", 3, func(r float64) float64 { return 2 * math.Atan(r*math.Tan(0.75)) }, 5},
 		{"<type>equisolid_angle</type>", 3, func(r float64) float64 { return 2 * math.Asin(r*math.Sin(0.75)) }, 5},
-		{"<type>orthographic</type><scale_to_hfov>false</scale_to_hfov>", 1, func(r float64) float64 { return math.Asin(r) }, 5},
+		{"<type>orthographic</type><scale_to_hfov>false</scale_to_hfov>", 1, math.Asin, 5},
 		{"<type>custom</type><custom_function><c2>4</c2></custom_function>", 4, func(r float64) float64 { return 4 * math.Atan(r*math.Tan(0.5)) }, 6},
 	} {
 		const cutoff = 2.5

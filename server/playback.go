@@ -63,10 +63,11 @@ func isPlayback(p sdf.Plugin) bool {
 
 func (s *Server) openLog(ctx context.Context, path string) error {
 	log, err := statelog.Open(ctx, path, s.reporter.report)
-	if err == nil {
-		s.playback = &playback{log: log, speed: 1}
+	if err != nil {
+		return err
 	}
-	return err
+	s.playback = &playback{log: log, speed: 1}
+	return log.CheckWorld()
 }
 
 // playbackWorld is empty but for the sky and the ambient light of the one that was recorded.

@@ -76,7 +76,7 @@ func TestWhatIsNotALogIsRefusedWithAReason(t *testing.T) {
 		{"state.tlog", nil, "", "the log is empty"},
 		{"state.tlog", []byte("<sdf/>"), "", "cannot be read as an SQLite file"},
 		{"state.tlog", whole[:5000], "", "damaged before its first state"},
-		{"state.tlog", whole, "DELETE FROM messages", "holds no state"},
+		{"state.tlog", whole, "DELETE FROM messages", "holds no message"},
 		{"state.tlog", whole, "UPDATE migrations SET to_version = '7.0.0'", `version "7.0.0"`},
 		{"state.tlog", whole, "UPDATE messages SET time_recv = -time_recv", "out of range"},
 		{"state.tlog", whole, "DROP TABLE topics; CREATE VIEW topics AS WITH RECURSIVE r(id) AS (SELECT 1 UNION SELECT id+1 FROM r) SELECT * FROM r", "lacks the tables"},
@@ -128,6 +128,8 @@ func FuzzFile(f *testing.F) {
 		if err != nil || described.End < described.Start {
 			t.Errorf("the log is %+v: %v", described, err)
 		}
-		must(t, log.Export(t.Context(), new(bytes.Buffer), statelog.Selection{}))
+		if log.CheckWorld() == nil {
+			must(t, log.Export(t.Context(), new(bytes.Buffer), statelog.Selection{}))
+		}
 	})
 }

@@ -44,6 +44,9 @@ type exporter struct {
 // Export writes CSV with a row for each model, actor, link and joint axis at each
 // recorded time. Poses are in the world frame.
 func (l *Log) Export(ctx context.Context, to io.Writer, selection Selection) error {
+	if err := l.CheckWorld(); err != nil {
+		return err
+	}
 	x := &exporter{Selection: selection, table: csv.NewWriter(to), fixed: map[ecs.Entity]spatial.Pose{}, matched: map[string]bool{}}
 	component.World.Set(&x.store, x.store.Create(ecs.None), component.Tag{})
 	x.stage = newStage(&x.store, nil, l.folder, once(func(p problem.Problem) { p.Place = l.place; l.report(p) }))
@@ -56,7 +59,7 @@ func (l *Log) Export(ctx context.Context, to io.Writer, selection Selection) err
 		changed = changed || l.topics[c.next.topic].isState()
 		if now := c.at.time; changed && (!c.peek() || c.next.time > now) {
 			if changed = false; now >= due {
-				x.stage.show(c.world, false)
+				x.stage.show(c.world, now, false)
 				x.writeMoment(now)
 				due = now + x.Period
 			}

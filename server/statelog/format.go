@@ -59,6 +59,7 @@ var (
 	physicsKind       = state.TypeID("Physics")
 	visualSourceKind  = state.TypeID("pergola.VisualSource")
 	actorSourceKind   = state.TypeID("pergola.ActorSource")
+	scriptKind        = state.TypeID("Actor")
 	// filesKind maps, in JSON, the URIs in an entity's source to the paths where they were found.
 	filesKind = state.TypeID("pergola.Files")
 )

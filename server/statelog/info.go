@@ -42,7 +42,7 @@ func (l *Log) Info(ctx context.Context) (Info, error) {
 			case e.has(worldKind):
 				info.World = string(name)
 			case named[string(name)]:
-			case (e.has(modelKind) || e.has(actorSourceKind)) && c.world.entities[e.reference(parentKind)].has(worldKind):
+			case (e.has(modelKind) || e.has(actorSourceKind) || e.has(scriptKind)) && c.world.entities[e.reference(parentKind)].has(worldKind):
 				named[string(name)], info.Models = true, append(info.Models, string(name))
 			}
 		}

@@ -33,7 +33,7 @@ type Log struct {
 	stateIDs string
 	// format is ownFormat's value when Pergola wrote the log, or zero if Gazebo did.
 	format                 int
-	finished               bool
+	finished, hasState     bool
 	start, firstState, end time.Duration
 	// damaged means that damage has been reported, and end brought back to it.
 	damaged bool
@@ -149,7 +149,7 @@ func (l *Log) connect(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("the log is damaged: %w; and what is left cannot be copied: %w", cause, err)
 	}
-	if l.read(copied) != nil {
+	if l.read(copied) != nil || !l.hasState && l.stateIDs != "" {
 		return l.place.Errorf("the log is damaged before its first state: %v", cause).Advise("there is nothing to play")
 	}
 	l.noteDamage(l.end, cause)
@@ -176,16 +176,38 @@ func (l *Log) read(file string) (err error) {
 	if err := l.readTopics(); err != nil {
 		return err
 	}
-	err = l.database.QueryRow(`SELECT time_recv, (SELECT min(time_recv) FROM messages), (SELECT max(time_recv) FROM messages)
-		FROM messages WHERE topic_id IN (`+l.stateIDs+`) ORDER BY time_recv LIMIT 1`).Scan(&l.firstState, &l.start, &l.end)
+	var start, end sql.NullInt64
+	err = l.database.QueryRow("SELECT (SELECT min(time_recv) FROM messages), (SELECT max(time_recv) FROM messages)").Scan(&start, &end)
 	const latest = 1 << 62 // leaves room to add to a time
-	switch {
-	case errors.Is(err, sql.ErrNoRows):
-		return unsupportedError("the log holds no state of a world, so there is nothing to play")
-	case err == nil && (l.start < 0 || l.end > latest):
+	switch l.start, l.end = time.Duration(start.Int64), time.Duration(end.Int64); {
+	case err != nil:
+		return err
+	case !start.Valid:
+		return unsupportedError("the log holds no message, so there is nothing to play")
+	case l.start < 0 || l.end > latest:
 		return unsupportedError("the log's times are out of range")
 	}
-	return err
+	return l.findFirstState()
+}
+
+func (l *Log) findFirstState() error {
+	if l.hasState = false; l.stateIDs == "" {
+		return nil
+	}
+	c := l.newCursor(newTableau(), beginning)
+	defer c.close()
+	for !l.hasState && c.take(l.end) {
+		l.hasState, l.firstState = l.topics[c.next.topic].isState(), c.at.time
+	}
+	return c.damage
+}
+
+// CheckWorld returns an error for a log that holds only topics, and so has no world to play or export.
+func (l *Log) CheckWorld() error {
+	if l.hasState {
+		return nil
+	}
+	return problem.List{l.place.Errorf("the log holds no state of a world").Advise("`pergola log playback` publishes the topics of a log")}
 }
 
 func (l *Log) readVersions() error {

@@ -54,6 +54,22 @@ func TestGazebosSampleLogPlaysToItsPoses(t *testing.T) {
 	f.Expect()
 }
 
+// Gazebo 9.5 recorded a falling mesh, and the yard's walker moved 1 m aside, with its files in /tmp/stroll.
+func TestGazebosActorsAndMeshesPlay(t *testing.T) {
+	folder := t.TempDir()
+	must(t, os.CopyFS(folder, os.DirFS("testdata/stroll-log")))
+	must(t, os.CopyFS(filepath.Join(folder, "tmp/stroll"), os.DirFS(filepath.Dir(yard))))
+	f := play(t, folder)
+	f.Step(900)
+	seek(t, f, 500*ms)
+	expectAt(t, f, "walker", spatial.V(2, 4, 1))
+	wedge := component.Geometry.Of(f.View(), f.Entity("ball::l::v"))
+	if wedge.Mesh == nil || wedge.Scale != spatial.V(1, 2, 3) || component.SkinMatrices(nil, f.View(), f.Entity("walker::skin")) == nil {
+		t.Errorf("the wedge is %+v, or the walker has no animation", wedge)
+	}
+	f.Expect()
+}
+
 func TestEveryStepPlaysAsItWasAndSeeksGoEitherWay(t *testing.T) {
 	const steps = 1500
 	recording := record(t, yard, statelog.Options{})
@@ -280,7 +296,7 @@ func TestAnAwkwardLogFromElsewhere(t *testing.T) {
 		entity(1<<62, "Model", "-", "Name", "late", "ParentEntity", "1", "Pose", "1 2 3 0 0 0"),
 		entity(100, "Visual", "-", "Name", "v", "ParentEntity", "4611686018427387904", "Geometry", string(mesh)),
 		entity(101, "Model", "-", "ParentEntity", "102"), entity(102, "Model", "-", "ParentEntity", "101"),
-		entity(103, "Actor", "", "Name", "extra", "ParentEntity", "1"),
+		entity(103, "Projector", "", "Name", "extra", "ParentEntity", "1"),
 		entity(8, "Pose", "nan 0 0 0 0 0"),
 	}})
 	must(t, err)
@@ -294,7 +310,7 @@ func TestAnAwkwardLogFromElsewhere(t *testing.T) {
 	if component.Geometry.Of(f.View(), f.Entity("late::v")).Mesh == nil || f.View().Newest() > ecs.Entity(200) {
 		t.Errorf("the mesh is not loaded, or the ids have run to %d", f.View().Newest())
 	}
-	f.Expect(`actor "extra" not loaded`, "a damaged value is left out: Pose")
+	f.Expect(`projector "extra" not loaded`, "a damaged value is left out: Pose")
 }
 
 // BenchmarkSeek jumps at random, and reports the slowest jump too. Give it a long log with -log.

@@ -24,7 +24,7 @@ type Player struct {
 }
 
 // Play shows the log's first state below the world of setup.Entities. Of the setup
-// it also uses Node, Loader and Report.
+// it also uses Node, Loader and Report. The log must pass [Log.CheckWorld].
 func (l *Log) Play(setup *system.Setup) *Player {
 	report := once(func(p problem.Problem) {
 		if p.Place == (problem.Place{}) {
@@ -89,9 +89,9 @@ func (p *Player) Seek(to time.Duration) time.Duration {
 
 func (p *Player) arrive(at time.Duration, jumped bool) time.Duration {
 	p.cursor.tellOfDamage()
-	p.stage.show(p.cursor.world, jumped)
-	p.relay.catchUp(p.cursor.world.latest, jumped)
 	p.now = min(at, p.log.end)
+	p.stage.show(p.cursor.world, p.now, jumped)
+	p.relay.catchUp(p.cursor.world.latest, jumped)
 	return p.now
 }
 

@@ -46,14 +46,18 @@ func newQueue() *queue {
 	return q
 }
 
+func signal(channel chan<- struct{}) {
+	select {
+	case channel <- struct{}{}:
+	default:
+	}
+}
+
 func (q *queue) put(e entry, weight int) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	for len(q.batch) > 0 && (q.weight >= batchWeight || e.at-q.batch[0].at > batchSpan) {
-		select {
-		case q.full <- struct{}{}:
-		default:
-		}
+		signal(q.full)
 		q.room.Wait()
 	}
 	if !q.abandoned {

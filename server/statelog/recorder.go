@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -55,11 +54,11 @@ type Recorder struct {
 	folder  string
 	report  problem.Reporter
 	changes *ecs.Tracker
-	tap     *tap
-
-	queue         *queue
-	closing, done chan struct{}
-	failed        atomic.Bool
+	scribe  *scribe
+	// tap is nil if no topic is recorded. Topics come with new entities, at a known step.
+	tap    *tap
+	view   ecs.View
+	newest ecs.Entity
 
 	// A log's time never goes back: offset is what resets have taken from the world's.
 	start, now, offset, lastState time.Duration
@@ -84,14 +83,16 @@ func Record(options Options, setup *system.Setup, getenv func(string) string) (*
 	view := setup.Entities.View()
 	r := &Recorder{
 		options: options, folder: folder, report: setup.Report, start: setup.SimTime, now: setup.SimTime,
-		changes: view.Track(recordedKinds()...), queue: newQueue(), closing: make(chan struct{}), done: make(chan struct{}),
+		changes: view.Track(recordedKinds()...),
 	}
-	go r.write(w)
+	r.scribe = startScribe(w, r.fail)
 	name, _ := transport.RepairName(filepath.Base(folder))
 	world := component.Element.Of(view, component.WorldEntity(view))
 	r.putMessage("/"+cmp.Or(name, "log")+"/sdf", &msgs.StringMsg{Data: world.String()})
 	r.putState(false)
-	r.tap = newTap(options.Topics, setup.Node.Bus(), view, r.putMessage, r.warn)
+	if patterns, _ := readPatterns(options.Topics); len(patterns) > 0 { // They have been validated.
+		r.tap, r.view = listen(patterns, setup.Node.Bus(), r.putMessage, r.warn), view
+	}
 	return r, nil
 }
 
@@ -108,16 +109,26 @@ func (r *Recorder) Folder() string { return r.folder }
 func (r *Recorder) Length() time.Duration { return r.now - r.start }
 
 // Failed reports whether writing has stopped. The reason has been reported, and the recorder should be closed.
-func (r *Recorder) Failed() bool { return r.failed.Load() }
+func (r *Recorder) Failed() bool { return r.scribe.failed.Load() }
 
 // BeforeStep is called before the systems are, to hear the topics that they have added.
-func (r *Recorder) BeforeStep() { r.tap.update() }
+func (r *Recorder) BeforeStep() {
+	if r.tap == nil {
+		return
+	}
+	if r.tap.update(); r.newest != r.view.Newest() {
+		r.newest = r.view.Newest()
+		r.tap.rescan()
+	}
+}
 
 // AfterStep records what a step, paused or not, has changed and published.
 func (r *Recorder) AfterStep(step system.Step) {
 	r.offset = max(r.offset, r.now-(step.SimTime-step.Dt))
 	r.now = step.SimTime + r.offset
-	r.tap.drain()
+	if r.tap != nil {
+		r.tap.inbox.Drain()
+	}
 	if since := r.now - r.lastState; since >= r.options.Period && (since >= heartbeat || r.changes.Changed()) {
 		r.putState(false)
 	}
@@ -130,11 +141,11 @@ func (r *Recorder) putState(final bool) {
 		weight++
 	}
 	r.lastState = r.now
-	r.queue.put(entry{at: r.now, delta: delta, final: final}, weight)
+	r.scribe.queue.put(entry{at: r.now, delta: delta, final: final}, weight)
 }
 
 func (r *Recorder) putMessage(topic string, message proto.Message) {
-	r.queue.put(entry{at: r.now, topic: topic, message: message}, 1+proto.Size(message)/bytesPerWeight)
+	r.scribe.putMessage(r.now, topic, message)
 }
 
 func (r *Recorder) warn(p problem.Problem) {
@@ -142,46 +153,19 @@ func (r *Recorder) warn(p problem.Problem) {
 	r.report(p)
 }
 
-// write is the recorder's goroutine.
-func (r *Recorder) write(w *writer) {
-	defer close(r.done)
-	defer w.close()
-	ticker := time.NewTicker(batchSpan)
-	defer ticker.Stop()
-	var batch []entry
-	var err error
-	saved := r.start
-	for open := true; open && err == nil; {
-		select {
-		case <-ticker.C:
-		case <-r.queue.full:
-		case <-r.closing:
-			open = false
-		}
-		if batch = r.queue.take(batch); len(batch) > 0 {
-			if err = w.write(batch); err == nil {
-				saved = w.last.time
-			}
-		}
-	}
-	if err == nil {
-		err = w.finish()
-	}
-	if err != nil {
-		r.queue.abandon()
-		r.failed.Store(true)
-		r.report(problem.Place{File: r.folder}.Errorf("recording has stopped, as the log cannot be written: %v", err).
-			Advise("it plays up to %s, and the simulation goes on; check that the disk has room", seconds(saved)))
-	}
+func (r *Recorder) fail(err error, saved time.Duration) {
+	r.warn(problem.Place{}.Errorf("recording has stopped, as the log cannot be written: %v", err).
+		Advise("it plays up to %s, and the simulation goes on; check that the disk has room", seconds(max(saved, r.start))))
 }
 
 // Close completes the log, and returns where it is: the zip file, or else the folder.
 func (r *Recorder) Close() string {
-	r.tap.close()
+	if r.tap != nil {
+		r.tap.close()
+	}
 	r.putState(true)
 	r.changes.Close()
-	close(r.closing)
-	<-r.done
+	r.scribe.close()
 	if !r.options.Compress || r.Failed() {
 		return r.folder
 	}

@@ -39,21 +39,24 @@ func newRelay(l *Log, node *transport.Node, report problem.Reporter) *relay {
 		if live[t.name] {
 			report(problem.Place{}.Notef("the recorded %s is left out, as the player publishes its own", t.name))
 		}
-		if t.isState() || t.isSDF() || live[t.name] {
-			continue
+		if !t.isState() && !t.isSDF() && !live[t.name] {
+			r.advertise(node, id, t.name)
 		}
-		o := &outlet{topic: id}
-		var err error
-		if o.messageType, err = transport.FindType(t.typeName); err == nil {
-			o.publisher, err = transport.AdvertiseType(node, t.name, o.messageType)
-		}
-		if err != nil {
-			report(problem.Place{}.Warningf("a recorded topic is not loaded: %v", err))
-			continue
-		}
-		r.outlets, r.byTopic[id] = append(r.outlets, o), o
 	}
 	return r
+}
+
+func (r *relay) advertise(node *transport.Node, topic int64, name string) {
+	o := &outlet{topic: topic}
+	var err error
+	if o.messageType, err = transport.FindType(r.log.topics[topic].typeName); err == nil {
+		o.publisher, err = transport.AdvertiseType(node, name, o.messageType)
+	}
+	if err != nil {
+		r.report(problem.Place{}.Warningf("a recorded topic is not loaded: %v", err))
+		return
+	}
+	r.outlets, r.byTopic[topic] = append(r.outlets, o), o
 }
 
 func (r *relay) publish(topic, id int64) {

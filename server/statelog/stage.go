@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
@@ -23,12 +24,12 @@ const (
 
 var (
 	// shownKinds say what an entity is. One with none of them, such as Gazebo's wind, is left out.
-	shownKinds = kindsNamed("Model", "Link", "Collision", "Joint", "Light", "Sensor", "pergola.ActorSource")
+	shownKinds = kindsNamed("Model", "Link", "Collision", "Joint", "Light", "Sensor", "Actor", "pergola.ActorSource")
 	// looseKinds can be decoded alone. Others share a value, so they are decoded together.
 	looseKinds = kindsNamed("Pose", "JointPosition", "JointVelocity", "pergola.Playback", "Light", "Material", "Transparency")
 	// unplayableKinds are things of Gazebo's that a viewer would miss.
 	unplayableKinds = map[uint64]string{
-		state.TypeID("Actor"): "actor", state.TypeID("ParticleEmitter"): "particle emitter", state.TypeID("Projector"): "projector",
+		state.TypeID("ParticleEmitter"): "particle emitter", state.TypeID("Projector"): "projector",
 	}
 )
 
@@ -46,6 +47,8 @@ type stage struct {
 	folder  string
 	world   ecs.Entity
 	shown   map[uint64]*figure
+	// scripted is set once there is an actor that Gazebo recorded.
+	scripted bool
 }
 
 // figure is an entity of the log, as it was last shown.
@@ -63,7 +66,8 @@ func newStage(store *ecs.Store, loader *sdf.Loader, folder string, report proble
 }
 
 // show looks at the entities that the tableau has touched, or at all of them.
-func (s *stage) show(t *tableau, all bool) {
+func (s *stage) show(t *tableau, now time.Duration, all bool) {
+	defer s.perform(now)
 	ids := t.takeTouched()
 	if all {
 		ids = slices.AppendSeq(slices.Collect(maps.Keys(t.entities)), maps.Keys(s.shown))
@@ -120,7 +124,9 @@ func (s *stage) place(t *tableau, id uint64, depth int) ecs.Entity {
 		return ecs.None
 	}
 	e := ecs.Entity(id)
-	if e > store.View().Newest()+maxIDGap || !store.Restore(e, parent) {
+	if wanted.has(scriptKind) {
+		e = s.createScripted(wanted, parent)
+	} else if e > store.View().Newest()+maxIDGap || !store.Restore(e, parent) {
 		e = store.Create(parent)
 	}
 	if wanted.has(visualKind) {

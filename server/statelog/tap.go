@@ -7,11 +7,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/transport"
 )
@@ -47,7 +45,7 @@ func (p pattern) matches(topic string) bool {
 	return topic == p.text || p.expression != nil && p.expression.MatchString(topic)
 }
 
-// tap listens to the topics that are recorded. A nil one has none.
+// tap listens to the topics that are recorded.
 type tap struct {
 	patterns []pattern
 	inbox    *transport.Inbox
@@ -56,20 +54,16 @@ type tap struct {
 	report   problem.Reporter
 	// heard holds the topics that are subscribed to, and whether each has spoken.
 	heard map[string]bool
+	// takesStates is set where no player will take a topic's messages for the world's state.
+	takesStates bool
 
-	// Topics come with new entities at a known step, and from elsewhere at any time.
-	view        ecs.View
-	newest      ecs.Entity
-	stale       atomic.Bool
+	// stale signals that topics may have come.
+	stale       chan struct{}
 	stopWatcher func()
 }
 
-func newTap(topics []string, bus *transport.Bus, view ecs.View, record func(string, proto.Message), report problem.Reporter) *tap {
-	patterns, _ := readPatterns(topics) // They have been validated.
-	if len(patterns) == 0 {
-		return nil
-	}
-	t := &tap{patterns: patterns, inbox: transport.NewInbox(), record: record, report: report, heard: map[string]bool{}, view: view}
+func listen(patterns []pattern, bus *transport.Bus, record func(string, proto.Message), report problem.Reporter) *tap {
+	t := &tap{patterns: patterns, inbox: transport.NewInbox(), record: record, report: report, heard: map[string]bool{}, stale: make(chan struct{}, 1)}
 	t.node = bus.NewNodeWithInbox(t.inbox)
 	t.node.PreferLocal()
 	for _, p := range patterns {
@@ -79,21 +73,23 @@ func newTap(topics []string, bus *transport.Bus, view ecs.View, record func(stri
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var watcher sync.WaitGroup
-	watcher.Go(func() { _ = bus.Await(ctx, func() bool { t.stale.Store(true); return false }) })
+	watcher.Go(func() { _ = bus.Await(ctx, func() bool { signal(t.stale); return false }) })
 	t.stopWatcher = func() { cancel(); watcher.Wait() }
-	t.update()
+	t.rescan()
 	return t
 }
 
+// update records the messages that wait, and subscribes to new topics.
 func (t *tap) update() {
-	if t == nil {
-		return
+	t.inbox.Drain()
+	select {
+	case <-t.stale:
+		t.rescan()
+	default:
 	}
-	t.drain()
-	if !t.stale.Swap(false) && t.newest == t.view.Newest() {
-		return
-	}
-	t.newest = t.view.Newest()
+}
+
+func (t *tap) rescan() {
 	for _, topic := range t.node.Bus().Topics() {
 		if slices.ContainsFunc(t.patterns, func(p pattern) bool { return p.matches(topic.Name) }) {
 			t.subscribe(topic.Name)
@@ -107,7 +103,7 @@ func (t *tap) subscribe(topic string) {
 	}
 	t.heard[topic] = false
 	_, err := transport.Subscribe(t.node, topic, func(message proto.Message) {
-		if name := message.ProtoReflect().Descriptor().FullName(); name != stateType && name != oldStateType {
+		if name := message.ProtoReflect().Descriptor().FullName(); t.takesStates || name != stateType && name != oldStateType {
 			t.record(topic, message)
 		} else if !t.heard[topic] {
 			t.report(problem.Place{}.Warningf("%s is not recorded: a player would take its messages for the world's state", topic))
@@ -119,17 +115,8 @@ func (t *tap) subscribe(topic string) {
 	}
 }
 
-func (t *tap) drain() {
-	if t != nil {
-		t.inbox.Drain()
-	}
-}
-
 func (t *tap) close() {
-	if t == nil {
-		return
-	}
-	t.drain()
+	t.inbox.Drain()
 	t.stopWatcher()
 	t.node.Close()
 	for _, p := range t.patterns {

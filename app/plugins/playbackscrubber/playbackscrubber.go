@@ -119,7 +119,7 @@ func (s *scrubber) update() {
 	show(s.rewind, "")
 	show(s.back, "")
 	show(s.position, position)
-	show(s.pace, speedLabel(s.speed))
+	show(s.pace, "Speed "+speedLabel(s.speed))
 
 	if !s.playing {
 		s.slider.Disable()

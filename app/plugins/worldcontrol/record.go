@@ -52,8 +52,11 @@ func (r *recorder) show(folder string, seconds int) {
 		picture, label, tooltip = icon.StopLog, fmt.Sprintf("%d:%02d", seconds/60, seconds%60), "Stop recording"
 	}
 	if b := r.button; b.Icon != picture || b.Label != label {
+		shrinks := len(label) < len(b.Label)
 		b.Icon, b.Label, b.Tooltip = picture, label, tooltip
-		b.Refresh()
+		if b.Refresh(); shrinks {
+			r.host.Window().Content().Refresh() // A card grows with its content, but does not shrink unasked.
+		}
 	}
 }
 

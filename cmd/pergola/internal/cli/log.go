@@ -22,13 +22,13 @@ import (
 func newLogCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "log",
-		Short: "Describe a recorded log, or export it as CSV",
+		Short: "Describe or export a log, or record and play topics as `gz log` does",
 		Long: "Describe a log that Pergola or Gazebo recorded, or export it as CSV. LOG is its folder or its zip file.\n" +
-			"To record one, use `pergola sim --record`; to play one, `pergola sim --playback LOG`.",
+			"To record a world, use `pergola sim --record`; to play one, `pergola sim --playback LOG`.",
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return errors.New("say what to do: info or export") },
+		RunE: func(*cobra.Command, []string) error { return errors.New("say what to do: info, export, record or playback") },
 	}
-	command.AddCommand(newLogInfoCommand(), newLogExportCommand())
+	command.AddCommand(newLogInfoCommand(), newLogExportCommand(), newLogRecordCommand(), newLogPlaybackCommand())
 	return command
 }
 
@@ -77,7 +77,7 @@ func printLogInfo(to io.Writer, info statelog.Info) error {
 	}
 	table := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "World\t%s\nFormat\t%s\nStart\t%s\nEnd\t%s\nDuration\t%s\nSize\t%.2f MB\nModels\t%s\n\nTopic\tType\tMessages\n",
-		printable(info.World), format, seconds(int64(info.Start)), end, seconds(int64(info.End-info.Start)),
+		printable(cmp.Or(info.World, "none")), format, seconds(int64(info.Start)), end, seconds(int64(info.End-info.Start)),
 		float64(info.Bytes)/1e6, printable(cmp.Or(models, "none")))
 	for _, topic := range info.Topics {
 		fmt.Fprintf(table, "%s\t%s\t%d\n", printable(topic.Name), printable(topic.Type), topic.Messages)

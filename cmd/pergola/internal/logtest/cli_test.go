@@ -111,7 +111,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"sim -s --record-path " + mill + "/log", 1, "cannot record"},
 		{"log info testdata", 1, "it has no state.tlog"},
 		{"log export log --from 2 --to 1", 2, "--to is before --from"},
-		{"log", 2, "info or export"},
+		{"log", 2, "info, export"},
 	} {
 		if status, _, said := run(t, strings.Fields(c.args)...); status != c.status || !strings.Contains(said, c.words) {
 			t.Errorf("%s ends with %d: %s", c.args, status, said)

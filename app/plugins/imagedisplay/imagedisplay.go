@@ -165,6 +165,8 @@ func (d *display) whyEmpty() widgets.Message {
 		return widgets.Message{Level: widgets.Warning, Title: "No picture from " + s.topic, Body: s.err.Error()}
 	case s.topic != "":
 		return widgets.Message{Title: "Waiting for " + s.topic, Body: "A camera takes pictures while the world plays, or when it is triggered."}
+	case !d.host.HasSystem("sensors") && d.host.HasSystem("log") && !d.host.HasSystem("physics"):
+		return widgets.Message{Title: "No image topic", Body: "A log has pictures only if their topic was recorded, as with --record-topic."}
 	case !d.host.HasSystem("sensors"):
 		return widgets.Message{Title: "No image topic", Body: "Cameras need the Sensors system. Add gz-sim-sensors-system to server.config or to the world."}
 	case d.chosen != "":

@@ -109,19 +109,38 @@ func createSensors(s *ecs.Store, parent ecs.Entity, sensors []*sdf.Sensor) {
 	}
 }
 
+// linkFinder is Find for many links, which would otherwise take the square of their number.
+func linkFinder(s *ecs.Store, scope ecs.Entity) func(name string) ecs.Entity {
+	own := map[string]ecs.Entity{}
+	for child := range s.Children(scope) {
+		if name := Name.Of(s, child); Link.Has(s, child) && own[name] == ecs.None {
+			own[name] = child
+		}
+	}
+	return func(name string) ecs.Entity {
+		if link := own[name]; link != ecs.None {
+			return link
+		}
+		return Find(s, scope, Link, name)
+	}
+}
+
 func createJoints(s *ecs.Store, scope ecs.Entity, joints []*sdf.Joint) {
-	entities := make([]ecs.Entity, len(joints))
+	if len(joints) == 0 {
+		return
+	}
+	entities, findLink := make([]ecs.Entity, len(joints)), linkFinder(s, scope)
 	for i, joint := range joints {
 		e := create(s, scope, joint.Name, joint.Pose, joint.Element)
 		spec := JointSpec{
-			Type: joint.Type, Child: Find(s, scope, Link, joint.Child), Axes: joint.Axes,
+			Type: joint.Type, Child: findLink(joint.Child), Axes: joint.Axes,
 			ThreadPitch: joint.ThreadPitch, GearboxRatio: joint.GearboxRatio,
 		}
 		if joint.Parent != sdf.WorldFrame {
-			spec.Parent = Find(s, scope, Link, joint.Parent)
+			spec.Parent = findLink(joint.Parent)
 		}
 		if joint.GearboxReference != "" {
-			spec.GearboxReference = Find(s, scope, Link, joint.GearboxReference)
+			spec.GearboxReference = findLink(joint.GearboxReference)
 		}
 		Joint.Set(s, e, spec)
 		JointState.Set(s, e, JointMotion{Position: [MaxAxes]float64{joint.Position[0], joint.Position[1]}})

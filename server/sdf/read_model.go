@@ -40,8 +40,11 @@ func (l *loading) readModel(f, holder *frame) *Model {
 	if f.include != nil {
 		model.Include = f.include.Element()
 	}
-	for _, link := range f.members(linkKind) {
-		model.Links = append(model.Links, l.readLink(link, f))
+	windblown := f.r.Bool("enable_wind", false)
+	for _, member := range f.members(linkKind) {
+		link := l.readLink(member, f)
+		link.Windblown = link.Windblown || windblown
+		model.Links = append(model.Links, link)
 	}
 	if link := l.body(f); link != nil && link.kind == linkKind {
 		model.CanonicalLink = link.nameIn(f)
@@ -72,7 +75,7 @@ func (l *loading) readLink(f, model *frame) *Link {
 		Gravity:     f.r.Bool("gravity", true),
 		Kinematic:   f.r.Bool("kinematic", false),
 		SelfCollide: f.r.Bool("self_collide", false),
-		Windblown:   f.r.Bool("enable_wind", false) || model.r.Bool("enable_wind", false),
+		Windblown:   f.r.Bool("enable_wind", false),
 		Collisions:  readParts(f, "collision", func(r *xmlfile.Reader, name string) *Collision { return l.readCollision(f, r, name) }),
 		Visuals:     readParts(f, "visual", func(r *xmlfile.Reader, name string) *Visual { return l.readVisual(f, r, name) }),
 		Lights:      readParts(f, "light", func(r *xmlfile.Reader, name string) *Light { return readLight(r, name, l.partPose(f, r)) }),

@@ -34,7 +34,12 @@ type body struct {
 
 func olderBody(a, b *body) int { return cmp.Compare(a.age, b.age) }
 
-func (b *body) writeState(s *physics.BodyState) { s.ID, s.Pose, s.Velocity = b.id, b.Pose, b.Velocity }
+// writeState copies vectors and not whole poses, which would stall on the stores that made them.
+func (b *body) writeState(s *physics.BodyState) {
+	s.ID = b.id
+	s.Pose.Position, s.Pose.Rotation = b.Pose.Position, b.Pose.Rotation
+	s.Velocity.Linear, s.Velocity.Angular = b.Velocity.Linear, b.Velocity.Angular
+}
 
 func (e *engine) AddBody(d physics.Body) error {
 	if d.ID == physics.World || e.bodies[d.ID] != nil {

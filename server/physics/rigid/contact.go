@@ -134,7 +134,9 @@ func (c *contact) matchPoints(m *collide.Manifold) {
 	}
 	c.count = m.Count
 	for i := range m.Count {
-		c.points[i].Point = m.Points[i]
+		// Field by field, since the narrow phase has only just stored them so.
+		to, from := &c.points[i].Point, &m.Points[i]
+		to.Position, to.Separation, to.Feature = from.Position, from.Separation, from.Feature
 	}
 }
 

@@ -43,7 +43,7 @@ func newFair(t tester, options physics.Options) *world {
 
 // fairHash is the same on every processor. After a deliberate change to the engine's
 // arithmetic, put here the hash that all numbers of workers then agree on.
-const fairHash = 0x61dde1a7e981c1c0
+const fairHash = 0x80d8829864071497
 
 func TestSameBitsForAnyNumberOfWorkers(t *testing.T) {
 	for _, workers := range []int{1, 2, 8, 0} {

@@ -54,6 +54,9 @@ func (e *engine) firstFrictionAxis(c *contact) vec3 {
 			return axis
 		}
 	}
+	if c.normal.X == 0 && c.normal.Y == 0 {
+		return vec3{X: 1}
+	}
 	if axis, ok := project(vec3{Z: 1}, c.normal); ok {
 		return axis
 	}

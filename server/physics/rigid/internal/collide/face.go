@@ -39,7 +39,7 @@ func (s *solid) flatFace(direction vec, f *face) float64 {
 	i := 2
 	switch s.kind {
 	case plane:
-		*f = face{outline: unbounded, centre: s.centre, normal: s.axes[2], u: s.axes[0], v: s.axes[1]}
+		f.outline, f.id, f.centre, f.normal, f.u, f.v = unbounded, 0, s.centre, s.axes[2], s.axes[0], s.axes[1]
 		return f.normal.Dot(direction)
 	case box:
 		f.outline, i = rectangle, largestAxis(absolute(s.toLocal(direction)).Mul(faceBias))
@@ -51,7 +51,9 @@ func (s *solid) flatFace(direction vec, f *face) float64 {
 	default:
 		return 0
 	}
-	j, k, half := (i+1)%3, (i+2)%3, components(s.half)
+	j, k := (i+1)%3, (i+2)%3
+	var half [3]float64
+	half[0], half[1], half[2] = s.half.X, s.half.Y, s.half.Z
 	f.id, f.normal = uint32(2*i), s.axes[i]
 	cosine := f.normal.Dot(direction)
 	if cosine < 0 || s.kind == cone {

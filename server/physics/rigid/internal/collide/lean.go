@@ -28,6 +28,9 @@ func (s *Space) Lean(p *Pair, loads ...float64) {
 	}
 	for side, id := range [2]ID{p.A, p.B} {
 		c, spoke := &s.colliders[id], &spokes[side]
+		if c.kind == plane {
+			continue
+		}
 		toward, distance := direction(flatten(moment.Scale(1/total).Sub(c.centre), c.axes[2]), vec{})
 		if distance < leanReach*c.half.X {
 			continue

@@ -28,7 +28,9 @@ func (p *patch) add(position vec, separation float64, feature uint32) {
 			}
 		}
 	}
-	p.points = append(p.points, Point{position, separation, feature})
+	p.points = append(p.points, Point{})
+	added := &p.points[len(p.points)-1]
+	added.Position, added.Separation, added.Feature = position, separation, feature
 }
 
 func (p *patch) deepest() Point { return deepest(p.points) }
@@ -38,7 +40,9 @@ func (p *patch) dropBeyond(margin float64) {
 	kept := 0
 	for i := range p.points {
 		if p.points[i].Separation <= margin {
-			p.points[kept] = p.points[i]
+			if kept < i {
+				p.points[kept] = p.points[i]
+			}
 			kept++
 		}
 	}

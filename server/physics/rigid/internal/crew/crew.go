@@ -9,9 +9,12 @@ import (
 )
 
 const (
-	// patience is how often an idle helper looks for the next loop before it parks.
+	// patience is for how long an idle helper looks for the next loop before it parks.
 	// It covers the serial part of a step, since waking a thread takes as long.
-	patience = 1000
+	patience = 100 * time.Microsecond
+	// A worker that waits lets other goroutines run once in so many looks. Each time it
+	// may move to another core, and lose its cache.
+	looksPerYield = 256
 	// grains is into how many batches the least loop that is worth sharing is cut.
 	grains = 8
 )
@@ -102,8 +105,10 @@ func (c *Crew) Run(task Task, items, few int) {
 		c.bell <- struct{}{}
 	}
 	c.work(0)
-	for c.unfinished.Load() > 0 {
-		runtime.Gosched()
+	for looks := 1; c.unfinished.Load() > 0; looks++ {
+		if looks%looksPerYield == 0 {
+			runtime.Gosched()
+		}
 	}
 	if failure := c.failure.Swap(nil); failure != nil {
 		panic(*failure)
@@ -131,11 +136,12 @@ func (c *Crew) start() {
 
 func (c *Crew) help(worker int) {
 	for range c.bell {
-		for idle := 0; idle < patience; idle++ {
-			if c.work(worker) {
-				idle = 0
+		for busy := time.Now(); time.Since(busy) < patience; runtime.Gosched() {
+			for range looksPerYield {
+				if c.work(worker) {
+					busy = time.Now()
+				}
 			}
-			runtime.Gosched()
 		}
 	}
 }

@@ -19,8 +19,10 @@ func (p *Problem) solveBlock(rows []Row) {
 		row := &rows[i]
 		if row.normals > 0 {
 			row.Lower, row.Upper, rubs = 0, 0, true
+			p.apply(row, 0)
+		} else {
+			p.apply(row, clamp(row.Load, row.Lower, row.Upper))
 		}
-		p.apply(row, clamp(row.Load, row.Lower, row.Upper))
 	}
 	p.minimise(rows)
 	for i := range rows {
@@ -76,7 +78,7 @@ func (p *Problem) minimise(rows []Row) {
 		}
 		free = free[:0]
 		for i := range rows {
-			if row := &rows[i]; row.Lower < row.applied && row.applied < row.Upper || p.wantsRelease(row) {
+			if row := &rows[i]; row.Lower < row.applied && row.applied < row.Upper || row.Lower != row.Upper && p.wantsRelease(row) {
 				free = append(free, row)
 			}
 		}
@@ -84,11 +86,8 @@ func (p *Problem) minimise(rows []Row) {
 	p.factor.rows = free
 }
 
-// wantsRelease reports whether a row that is at a bound would do better inside.
+// wantsRelease reports whether a row that is at one of two different bounds would do better inside.
 func (p *Problem) wantsRelease(row *Row) bool {
-	if row.Lower == row.Upper {
-		return false
-	}
 	if row.applied <= row.Lower {
 		return p.excess(row) < -exactSpeed
 	}
@@ -100,7 +99,7 @@ func (p *Problem) isOptimal(rows []Row, checkFree bool) bool {
 	for i := range rows {
 		row := &rows[i]
 		if row.applied <= row.Lower || row.applied >= row.Upper {
-			if p.wantsRelease(row) {
+			if row.Lower != row.Upper && p.wantsRelease(row) {
 				return false
 			}
 		} else if checkFree && math.Abs(p.excess(row)) > exactSpeed {

@@ -69,10 +69,11 @@ func (p *Problem) factorise() {
 			p.couple(line, row.b, f.rows[first:i])
 		}
 		// The line holds L·D until it is complete.
+		lower, starts := f.lower, f.start[first:i+1]
 		for k := 1; k < len(line); k++ {
-			above := f.line(first + k)
-			shared := min(k, len(above))
-			line[k] -= dot(line[k-shared:k], above[len(above)-shared:])
+			end := starts[k+1]
+			shared := min(k, end-starts[k])
+			line[k] -= dot(line[k-shared:k], lower[end-shared:end])
 		}
 		pivot := row.mobility
 		for k, inverse := range f.inverse[first:i] {

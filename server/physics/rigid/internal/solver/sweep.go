@@ -33,7 +33,9 @@ func (p *Problem) sweep(rows []Row) {
 				continue
 			}
 		}
-		wanted := row.applied - p.excess(row)/(row.mobility+row.Compliance)
+		// Each row waits on the one before, but need not for this division.
+		mass := 1 / (row.mobility + row.Compliance)
+		wanted := row.applied - float64(mass*p.excess(row))
 		p.apply(row, clamp(wanted, row.Lower, row.Upper))
 	}
 }

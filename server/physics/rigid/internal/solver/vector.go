@@ -9,13 +9,18 @@ type six = [bodyDofs]float64
 
 func sixAt(values []float64, at int32) *six { return (*six)(values[at : int(at)+bodyDofs]) }
 
-// dot returns the scalar product of a and the start of b.
+// dot returns the scalar product of a and the start of b. With two sums, neither waits on its last term.
 func dot(a, b []float64) (sum float64) {
 	b = b[:len(a)]
-	for i, value := range a {
-		sum += float64(value * b[i])
+	i, odd := 1, 0.0
+	for ; i < len(a); i += 2 {
+		sum += float64(a[i-1] * b[i-1])
+		odd += float64(a[i] * b[i])
 	}
-	return sum
+	if i == len(a) {
+		sum += float64(a[i-1] * b[i-1])
+	}
+	return sum + odd
 }
 
 func dot6(a, b *six) float64 {

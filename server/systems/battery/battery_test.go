@@ -91,3 +91,10 @@ func TestRechargesToNineTenths(t *testing.T) {
 	}
 	rig.Expect()
 }
+
+func TestAllocatesNothingWhileNobodyListens(t *testing.T) {
+	rig := rigtest.Start(t, bodytest.Plugin("linearbatteryplugin", "LinearBatteryPlugin", "battery_name=b", "voltage=10", "capacity=1", "power_load=1")+
+		bodytest.Plugin("joint-controller", "JointController", "joint_name=z", "initial_velocity=1"))
+	rig.Step(10)
+	rig.ExpectNoAllocation()
+}

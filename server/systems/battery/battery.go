@@ -3,6 +3,8 @@
 package battery
 
 import (
+	"slices"
+
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
@@ -44,6 +46,10 @@ type battery struct {
 	charging bool
 	state    *transport.Publisher[*msgs.BatteryState]
 	gate     rate.Gate
+
+	// The children of the model and of the battery are listed again whenever an entity has been made.
+	newest           ecs.Entity
+	parts, consumers []ecs.Entity
 }
 
 func (b *battery) Configure(setup *system.Setup) (err error) {
@@ -103,7 +109,10 @@ func (b *battery) Update(step system.Step, store *ecs.Store) {
 	if step.Paused {
 		return
 	}
-	for child := range store.Children(b.model.Entity) {
+	if newest := store.View().Newest(); newest != b.newest {
+		b.newest, b.parts, b.consumers = newest, slices.Collect(store.Children(b.model.Entity)), slices.Collect(store.Children(b.entity))
+	}
+	for _, child := range b.parts {
 		if commands, given := component.JointCommands.Get(store, child); given {
 			b.power(child, &commands)
 		}
@@ -114,7 +123,7 @@ func (b *battery) Update(step system.Step, store *ecs.Store) {
 	watts := 0.0
 	if b.Draining {
 		watts = b.PowerLoad
-		for consumer := range store.Children(b.entity) {
+		for _, consumer := range b.consumers {
 			watts += component.PowerLoad.Of(store, consumer)
 		}
 	}

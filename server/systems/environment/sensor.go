@@ -1,7 +1,6 @@
 package environment
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pergola-sim/pergola/server/component"
@@ -17,7 +16,6 @@ import (
 // sensor reads one column of the table, or three as a vector.
 type sensor struct {
 	sensing.Mount
-	world ecs.Entity
 	// variables name the columns. An empty one reads as zero.
 	variables [3]string
 	// A vector may be relative to the sensor's motion, and in its axes.
@@ -28,7 +26,7 @@ type sensor struct {
 }
 
 func (s *sensor) Configure(setup *system.SensorSetup) error {
-	s.Mount, s.world, s.report = sensing.MountOf(setup), component.WorldEntity(setup.Entities), setup.Report
+	s.Mount, s.report = sensing.MountOf(setup), setup.Report
 	description := component.Sensor.Of(setup.Entities, setup.Entity)
 	if description.Topic == "" {
 		setup.Topic = sensing.ScopedTopic(setup.Entities, setup.Entity) + "/" + description.Type
@@ -74,36 +72,13 @@ func (s *sensor) measureVector(step system.Step, view ecs.View) *msgs.Vector3D {
 	return msgs.NewVector3d(value)
 }
 
+// read says why if there is no reading, but not the same thing again and again.
 func (s *sensor) read(step system.Step, view ecs.View) (spatial.Vec3, bool) {
-	f := loaded.Of(view, s.world)
-	if f == nil {
-		return s.fail("the world has no data", `add <plugin filename="gz-sim-environment-preload-system"> with a <data> file`)
+	value, gap := Sample(view, step.SimTime, s.Pose(view).Position, s.variables)
+	if gap != nil && s.complaint != gap.Message {
+		s.complaint = gap.Message
+		gap.Message = "this sensor is silent, because " + gap.Message
+		s.report(*gap)
 	}
-	at, ok := f.coordinates(view, s.world, step.SimTime, s.Pose(view).Position)
-	if !ok {
-		return s.fail("the data is by latitude and longitude", "add <spherical_coordinates> to the world")
-	}
-	var values [3]float64
-	for i, variable := range s.variables {
-		if variable == "" {
-			continue
-		}
-		column := slices.Index(f.columns, variable)
-		if column < 0 {
-			return s.fail("the data has no column "+variable, "it has "+strings.Join(f.columns, ", "))
-		}
-		if values[i], ok = f.lookUp(column, at); !ok {
-			return s.fail("it is where the data has no values", "it goes on when it returns")
-		}
-	}
-	return spatial.V(values[0], values[1], values[2]), true
-}
-
-// fail says why there is no reading, but not the same thing again and again.
-func (s *sensor) fail(cause, advice string) (spatial.Vec3, bool) {
-	if s.complaint != cause {
-		s.complaint = cause
-		s.report(problem.Place{}.Warningf("this sensor is silent, because %s", cause).Advise("%s", advice))
-	}
-	return spatial.Vec3{}, false
+	return value, gap == nil
 }

@@ -8,8 +8,10 @@ import (
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/environment"
 	"github.com/pergola-sim/pergola/server/systems/internal/port"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
@@ -50,10 +52,15 @@ type body struct {
 	link      system.Link
 	damping   []term
 	addedMass [6]sixVector
+	// columns, if any is named, are those of the environment's data that hold the current.
+	columns [3]string
+	report  problem.Reporter
 
 	current spatial.Vec3
 	last    sixVector
 	guard   port.Guard
+	// uncharted means that the last look-up failed.
+	uncharted bool
 }
 
 func (b *body) Configure(setup *system.Setup) error {
@@ -68,11 +75,11 @@ func (b *body) Configure(setup *system.Setup) error {
 	b.readDerivatives(params)
 	b.checkAddedMass(setup)
 	port.Inert(params, "on the coefficients, which include the density, as in Gazebo", "water_density")
-	for _, name := range []string{"lookup_current_x", "lookup_current_y", "lookup_current_z"} {
-		if params.Skip(name); params.Has(name) {
-			params.Report(params.Place(name).Warningf("<%s> not loaded: Pergola has no tables of the environment", name).
-				Advise("set <default_current>, or publish the current"))
-		}
+	b.report = setup.Report
+	b.columns = [3]string{params.String("lookup_current_x", ""), params.String("lookup_current_y", ""), params.String("lookup_current_z", "")}
+	if b.columns != [3]string{} {
+		port.Inert(params, "on a current that is looked up", "default_current", "namespace")
+		return nil
 	}
 	topic := "/ocean_current"
 	if b.Namespace != "" {
@@ -125,6 +132,9 @@ func (b *body) PreUpdate(step system.Step, store *ecs.Store) {
 	if step.Paused {
 		return
 	}
+	if b.columns != [3]string{} {
+		b.lookUpCurrent(step, store)
+	}
 	attitude, velocity := b.link.Pose(store).Rotation, b.link.Velocity(store)
 	linear, angular := attitude.Inverse().Rotate(velocity.Linear.Sub(b.current)), attitude.Inverse().Rotate(velocity.Angular)
 	speeds := sixVector{linear.X, linear.Y, linear.Z, angular.X, angular.Y, angular.Z}
@@ -142,6 +152,15 @@ func (b *body) PreUpdate(step system.Step, store *ecs.Store) {
 		Force:  attitude.Rotate(spatial.V(load[0], load[1], load[2])),
 		Torque: attitude.Rotate(spatial.V(load[3], load[4], load[5])),
 	})
+}
+
+func (b *body) lookUpCurrent(step system.Step, store *ecs.Store) {
+	current, gap := environment.Sample(store.View(), step.SimTime, b.link.Pose(store).Apply(b.link.CenterOfMass(store)), b.columns)
+	if gap != nil && !b.uncharted {
+		gap.Message = "the link feels no current, because " + gap.Message
+		b.report(*gap)
+	}
+	b.current, b.uncharted = current, gap != nil
 }
 
 func (b *body) addDamping(load, speeds *sixVector) {
@@ -188,5 +207,5 @@ func (b *body) addCoriolis(load, speeds *sixVector) {
 }
 
 func (b *body) Reset(system.Step, *ecs.Store) {
-	b.current, b.last, b.guard = b.DefaultCurrent, sixVector{}, port.Guard{}
+	b.current, b.last, b.guard, b.uncharted = b.DefaultCurrent, sixVector{}, port.Guard{}, false
 }

@@ -1,7 +1,10 @@
 package hydrodynamics_test
 
 import (
+	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
@@ -46,7 +49,25 @@ func TestDriftsWithTheCurrent(t *testing.T) {
 	w.Expect("not finite")
 }
 
+func TestTakesTheCurrentFromTheEnvironment(t *testing.T) {
+	table, file := "t,x,y,z,north\n", filepath.Join(t.TempDir(), "sea.csv")
+	for corner := range 16 {
+		x := 20*(corner&1) - 10
+		table += fmt.Sprintf("%d,%d,%d,%d,%d\n", corner&8, x, 10*(corner&2)-10, 5*(corner&4)-10, x+2)
+	}
+	if err := os.WriteFile(file, []byte(table), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	w := sinker(t, bodytest.Weightless+bodytest.Plugin("environment-preload", "EnvironmentPreload", "data="+file), "xU=-10", "yV=-10", "lookup_current_y=north")
+	w.Step(1000)
+	w.NearVec("the velocity", w.Velocity("m::l").Linear, spatial.V(0, 2*(1-1/math.E), 0), 1e-3)
+	w.ExpectNoAllocation()
+	w.Expect()
+}
+
 func TestWhatCannotWorkIsReported(t *testing.T) {
-	sinker(t, "", "yDotV=-11", "water_density=1", "lookup_current_x=u").
-		Expect("<yDotV> exceeds the model's mass", "<water_density> has no effect", "<lookup_current_x> not loaded")
+	sinker(t, "", "yDotV=-11", "water_density=1").Expect("<yDotV> exceeds the model's mass", "<water_density> has no effect")
+	w := sinker(t, "", "lookup_current_x=u")
+	w.Step(5)
+	w.Expect("feels no current, because the world has no data")
 }

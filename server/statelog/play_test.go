@@ -169,7 +169,6 @@ func TestRecordedTopicsArePublishedAgain(t *testing.T) {
 	must(t, err)
 	gadget := exoticType.New().Interface()
 	must(t, proto.Unmarshal([]byte{8, 42}, gadget))
-	send(recording, "/world/yard/create", &msgs.EntityFactory{From: &msgs.EntityFactory_Sdf{Sdf: crate}}) // Topics are sought at once.
 	recording.Step(2)
 	exotic.Publish(gadget)
 	recording.Step(98)

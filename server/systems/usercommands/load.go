@@ -48,7 +48,8 @@ func (c *commands) readThen(requests []*msgs.EntityFactory, finish func([]order,
 }
 
 // PreUpdate creates what has arrived.
-func (c *commands) PreUpdate(system.Step, *ecs.Store) {
+func (c *commands) PreUpdate(step system.Step, _ *ecs.Store) {
+	c.hands.Apply(step)
 	c.downloads = slices.DeleteFunc(c.downloads, func(pending download) bool {
 		select {
 		case orders := <-pending.orders:
@@ -63,6 +64,7 @@ func (c *commands) PreUpdate(system.Step, *ecs.Store) {
 // Reset calls off what was asked of the world before it. The services stay up, and
 // the edits that it took back can be redone.
 func (c *commands) Reset(system.Step, *ecs.Store) {
+	c.hands.LetGo()
 	c.announceHistory(c.history.Rewind())
 	for _, pending := range c.downloads {
 		pending.finish(nil, errors.New("nothing is created: the world was reset during the download"))

@@ -14,6 +14,7 @@ import (
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/usercommands/internal/hands"
 	"github.com/pergola-sim/pergola/server/transport"
 )
 
@@ -40,6 +41,7 @@ type commands struct {
 	report   problem.Reporter
 
 	downloads []download
+	hands     hands.Hands
 	editing
 }
 
@@ -56,6 +58,7 @@ func (c *commands) Configure(setup *system.Setup) error {
 		serveCreation(c, "create", func(request *msgs.EntityFactory) []*msgs.EntityFactory { return []*msgs.EntityFactory{request} }),
 		serveCreation(c, "create_multiple", (*msgs.EntityFactory_V).GetData),
 		c.serveEdits(),
+		c.hands.Listen(setup),
 		serve(c, "remove", c.remove),
 		serve(c, "set_pose", c.setPose),
 		serve(c, "set_pose_vector", func(request *msgs.Pose_V) error { return each(request.GetPose(), c.setPose) }),

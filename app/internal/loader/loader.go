@@ -4,7 +4,6 @@ package loader
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/plugin"
@@ -12,12 +11,6 @@ import (
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/widgets"
 )
-
-// awaited are the plugins of Gazebo's default gui.config that Pergola lacks. Every
-// user's file lists them, so a warning for each would hide the warnings that matter.
-var awaited = []string{
-	"CameraTracking", "MarkerManager", "Screenshot", "TransformControl", "VisualizationCapabilities",
-}
 
 // Loader holds the plugins of one world. It belongs to the UI thread.
 type Loader struct {
@@ -125,13 +118,9 @@ func (l *Loader) reporterOf(entry *guiconfig.Plugin) problem.Reporter {
 
 // startAll goes in the order of the configuration.
 func (l *Loader) startAll(fresh, restarted []*guiconfig.Plugin, outcome *Outcome) {
-	var lacking []string
 	for _, entry := range l.config.Plugins {
-		_, known := l.registry.Find(entry.Filename)
 		switch isFresh := slices.Contains(fresh, entry); {
 		case !isFresh && !slices.Contains(restarted, entry):
-		case !known && slices.Contains(awaited, entry.Filename):
-			lacking = append(lacking, entry.Filename)
 		case !l.start(entry):
 			outcome.Refused = append(outcome.Refused, entry.Filename)
 		case isFresh:
@@ -139,9 +128,6 @@ func (l *Loader) startAll(fresh, restarted []*guiconfig.Plugin, outcome *Outcome
 		default:
 			outcome.Changed = append(outcome.Changed, entry.Filename)
 		}
-	}
-	if len(lacking) > 0 {
-		l.report(problem.Place{}.Notef("GUI plugins not loaded, since Pergola does not have them yet: %s", strings.Join(lacking, ", ")))
 	}
 }
 

@@ -87,6 +87,11 @@ func (c *Card) SetFloating(floating bool) {
 	if floating && !c.options.Floating && c.options.Position.IsZero() && c.dock != nil {
 		c.options.Position = c.dock.freePosition(c)
 	}
+	if floating && !c.options.Floating && c.dock != nil { // It would otherwise come out behind the toolbars.
+		for _, other := range c.dock.cards {
+			c.options.Z = max(c.options.Z, other.options.Z)
+		}
+	}
 	c.options.Floating = floating
 	c.raise()
 	c.changed()

@@ -81,7 +81,7 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 	case theme.ColorNameSeparator, theme.ColorNameInputBorder:
 		return t.line
 	case theme.ColorNameForeground:
-		return t.text
+		return nearlyOpaque(t.text)
 	case theme.ColorNamePlaceHolder:
 		return t.muted
 	case theme.ColorNameDisabled:
@@ -152,6 +152,16 @@ func colorOf(w fyne.Widget, name fyne.ThemeColorName) color.Color {
 		}
 	}
 	return theme.ColorForWidget(theme.ColorNameForeground, w)
+}
+
+// nearlyOpaque looks the same, but keeps a menu's shortcuts legible. Fyne gives those the low
+// byte of 95 % of the text's 16-bit alpha, which is 20 % for an opaque colour and 70 % for this.
+func nearlyOpaque(c color.NRGBA) color.Color {
+	const alpha = 0xff78
+	if max(c.R, c.G, c.B) == 0xff {
+		return c
+	}
+	return color.RGBA64{R: uint16(c.R) * 0x101, G: uint16(c.G) * 0x101, B: uint16(c.B) * 0x101, A: alpha}
 }
 
 func rgb(hex uint32) color.NRGBA {

@@ -39,12 +39,12 @@ type Chrome struct {
 // New fills a window, with a layer for the start screen. The menus are made afresh each time that they open.
 func New(window fyne.Window, logo fyne.Resource, commands func() []plugin.Command, plugins func() []PluginChoice, start fyne.CanvasObject) *Chrome {
 	c := &Chrome{Notices: widgets.NewNotices(), Sheet: newSheet(), Downloads: newDownloads(), canvas: window.Canvas(), heading: widgets.NewText("")}
-	c.Dock = widgets.NewDock(start, c.Sheet.layer, c.Downloads.layer, c.Notices)
+	c.Dock = widgets.NewDock(start, c.Downloads.layer, c.Notices, c.Sheet.layer)
 	c.Status = newStatusBar()
 	c.Menus = container.New(layout.NewCustomPaddedHBoxLayout(0))
 	for _, menu := range menus {
 		c.Menus.Add(menuButton("", string(menu), func(button *widgets.Button) {
-			c.showMenu(MenuItems(menu, commands()), c.under(button))
+			widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", MenuItems(menu, commands())...), c.canvas, c.under(button))
 		}))
 	}
 	c.Plugins = menuButton(icon.Plugins, "Plugins", func(*widgets.Button) { c.showPlugins(plugins()) })

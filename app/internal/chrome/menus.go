@@ -1,46 +1,15 @@
 package chrome
 
 import (
-	"image/color"
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/plugin"
 )
 
 var menus = []plugin.Menu{plugin.FileMenu, plugin.EditMenu, plugin.ViewMenu, plugin.HelpMenu}
-
-// menuTheme sets a menu's rows closer, so that a long one fits a small screen, and darkens its shortcuts.
-type menuTheme struct{ fyne.Theme }
-
-func (t menuTheme) Size(name fyne.ThemeSizeName) float32 {
-	if name == theme.SizeNamePadding {
-		return 1
-	} else if name == theme.SizeNameInnerPadding {
-		return 6
-	}
-	return t.Theme.Size(name)
-}
-
-func (t menuTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
-	if name == theme.ColorNameDisabled {
-		name = theme.ColorNamePlaceHolder
-	}
-	return t.Theme.Color(name, variant)
-}
-
-func (c *Chrome) showMenu(items []*fyne.MenuItem, at fyne.Position) {
-	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), c.canvas)
-	container.NewThemeOverride(menu, menuTheme{fyne.CurrentApp().Settings().Theme()})
-	menu.Refresh()
-	menu.Resize(menu.MinSize().AddWidthHeight(16, 0))
-	menu.ShowAtPosition(at)
-}
 
 // MenuItems returns one menu's share of some commands, section by section.
 func MenuItems(menu plugin.Menu, commands []plugin.Command) (items []*fyne.MenuItem) {

@@ -91,6 +91,9 @@ func (s *slot) describe() *guiconfig.Plugin {
 	if now.Position != given.Position {
 		card.X, card.Y = whole(now.Position.X), whole(now.Position.Y)
 	}
+	if now.Z != given.Z {
+		card.Z = float64(now.Z)
+	}
 	if now.Size != given.Size {
 		card.Width, card.Height = whole(now.Size.Width), whole(now.Size.Height)
 	}

@@ -78,6 +78,7 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 			parameters.Report(element.Element().Place().Errorf("<curve> needs either an item or a topic"))
 		}
 	}
+	p.recorder.assumeOnlyManager(p.curves)
 	p.changed()
 	plugin.On(host, func(request topics.PlotRequested) {
 		if !*request.Taken {

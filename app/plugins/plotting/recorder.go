@@ -81,6 +81,19 @@ func (r *recorder) setManagers(managerOf map[string]string) {
 	r.record(*r.curves.Load())
 }
 
+// assumeOnlyManager starts on the items at once if there is no doubt who has them, so
+// that a plot from a gui.config does not miss the start of the run while they are listed.
+func (r *recorder) assumeOnlyManager(curves []curve) {
+	if managers := r.client.Managers(); len(managers) == 1 {
+		r.managerOf = map[string]string{r.timeItem: managers[0]}
+		for _, c := range curves {
+			if c.item != "" {
+				r.managerOf[c.item] = managers[0]
+			}
+		}
+	}
+}
+
 // record brings the subscriptions into line with some curves.
 func (r *recorder) record(curves []curve) {
 	curves = slices.Clone(curves)

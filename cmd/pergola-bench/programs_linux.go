@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sys/unix"
 )
 
 // The programs, in the order of the table's columns.
@@ -53,6 +55,9 @@ func (b *bench) findPrograms(ctx context.Context, pergola, wanted string) (found
 	if pergola, err = exec.LookPath(pergola); err != nil {
 		return nil, fmt.Errorf("%w; run `make build`, or give -pergola", err)
 	}
+	if err := uncache(pergola); err != nil {
+		return nil, err
+	}
 	gz, env := findGazebo()
 	for _, p := range []program{
 		{name: pergolaName, path: pergola},
@@ -72,6 +77,18 @@ func (b *bench) findPrograms(ctx context.Context, pergola, wanted string) (found
 		}
 	}
 	return found, nil
+}
+
+// uncache has a program read from the disk as it runs, as an installed one is. The linker leaves
+// its output in the cache in huge pages, which count as resident whether they are used or not.
+func uncache(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_ = file.Sync() // It fails on a read-only file system, where nothing is unwritten.
+	return unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED)
 }
 
 // findGazebo looks where `make interop` does, and then on the PATH.

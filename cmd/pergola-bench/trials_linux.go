@@ -100,25 +100,27 @@ type turn struct {
 	chances int
 }
 
-func newTurn(t trial, p program) *turn {
-	if p.isGazebo() {
-		return &turn{trial: t, program: p, chances: 2}
-	}
-	return &turn{trial: t, program: p, chances: 1}
-}
-
-// runRounds replaces the trials' results with new ones. Gazebo loses a request now
-// and then and hangs, so it may fail a trial once.
-func (b *bench) runRounds(ctx context.Context, trials []trial, programs []program, into *results, rounds int, budget time.Duration) (failures error) {
-	deadline := time.Now().Add(budget)
-	var turns []*turn
+// turnsOf lists a round. Gazebo loses a request now and then and hangs, so it may fail a trial once.
+func turnsOf(trials []trial, programs []program) (turns []*turn) {
 	for _, t := range trials {
-		into.forget(t.key)
 		for _, p := range programs {
+			next := &turn{trial: t, program: p, chances: 1}
+			if p.isGazebo() {
+				next.chances++
+			}
 			if slices.Contains(t.programs, p.name) {
-				turns = append(turns, newTurn(t, p))
+				turns = append(turns, next)
 			}
 		}
+	}
+	return turns
+}
+
+// runRounds replaces the trials' results with new ones.
+func (b *bench) runRounds(ctx context.Context, trials []trial, programs []program, into *results, rounds int, budget time.Duration) (failures error) {
+	deadline, turns := time.Now().Add(budget), turnsOf(trials, programs)
+	for _, t := range trials {
+		into.forget(t.key)
 	}
 	for round := range rounds {
 		for _, t := range turns {
@@ -126,11 +128,11 @@ func (b *bench) runRounds(ctx context.Context, trials []trial, programs []progra
 				continue
 			}
 			began := time.Now()
-			summary, err := b.take(ctx, t, into, round)
+			outcome, err := b.take(ctx, t, into, round)
 			if t.took = time.Since(began); err != nil {
-				summary, t.chances = err.Error(), t.chances-1
+				outcome, t.chances = err.Error(), t.chances-1
 			}
-			log.Printf("round %d  %-16s %-8s %5.1f s  %s", round+1, t.trial.key, t.program.name, t.took.Seconds(), summary)
+			log.Printf("round %d  %-16s %-8s %5.1f s  %s", round+1, t.trial.key, t.program.name, t.took.Seconds(), outcome)
 		}
 	}
 	for _, t := range turns {
@@ -141,7 +143,7 @@ func (b *bench) runRounds(ctx context.Context, trials []trial, programs []progra
 	return failures
 }
 
-func (b *bench) take(ctx context.Context, t *turn, into *results, round int) (summary string, err error) {
+func (b *bench) take(ctx context.Context, t *turn, into *results, round int) (outcome string, err error) {
 	result, err := t.trial.measure(b, ctx, t.program, t.trial.world)
 	if err != nil {
 		return "", err

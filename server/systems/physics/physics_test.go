@@ -226,3 +226,34 @@ func TestEngineChoiceAndASecondPhysics(t *testing.T) {
 	s.expectAt("box", 0, 0, -g/2, 1e-2)
 	s.Expect(`physics engine "havok" not loaded`, "a second Physics is not loaded")
 }
+
+func TestAddedMassIsReadFromTheFileAndFollowsEdits(t *testing.T) {
+	s := start(t, model("m", `<link name="l"><inertial><fluid_added_mass><zz>3</zz></fluid_added_mass></inertial></link>`))
+	link := s.Entity("m::l")
+	expectSpeed := func(want float64) {
+		t.Helper()
+		if got := -component.Velocity.Of(s.entities, link).Linear.Z; math.Abs(got-want) > 1e-9 {
+			t.Errorf("it sinks at %v, want %v", got, want)
+		}
+	}
+	s.Step(100)
+	expectSpeed(0.1 * g / 4)
+	component.AddedMass.Unset(s.entities, link)
+	s.Step(100)
+	expectSpeed(0.1*g/4 + 0.1*g)
+}
+
+func TestVelocityCommandActsOnceAndAllocatesNothing(t *testing.T) {
+	s := start(t, model("m", cube("l", 0, 0)))
+	link := s.Entity("m::l")
+	hover := func() {
+		component.VelocityCommand.Set(s.entities, link, spatial.Twist{Linear: spatial.V(1, 0, g*0.001)})
+		s.Step(1)
+	}
+	if count := testing.AllocsPerRun(99, hover); count > 0 {
+		t.Errorf("a step allocates %v times", count)
+	}
+	s.expectAt("m", 0.1, 0, 0, 1e-9)
+	s.Step(100)
+	s.expectAt("m", 0.2, 0, -g*100*101/2*1e-6, 1e-9)
+}

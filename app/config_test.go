@@ -46,8 +46,8 @@ func TestAStockStartIsClean(t *testing.T) {
 	s.start(Options{})
 	s.wantStockCards("")
 	s.untilShown("Physics  ·  UserCommands  ·  SceneBroadcaster", "No problems", "ground_plane")
-	if printed := s.terminal(); printed.Has(problem.Warning) || strings.Count(printed.Error(), "not loaded") != 1 {
-		t.Errorf("want one note of the plugins that are not loaded, got:\n%v", printed)
+	if printed := s.terminal(); printed.Has(problem.Warning) || strings.Contains(printed.Error(), "not loaded") {
+		t.Errorf("want every default plugin to load in silence, got:\n%v", printed)
 	}
 }
 

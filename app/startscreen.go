@@ -61,10 +61,10 @@ func (s *shell) noteRecent(file string) []start.World {
 	return start.Recent(s.Getenv)
 }
 
-// greet shows the start screen over a first world that nobody named.
+// greet shows the start screen over a first world that nobody named. With no 3D view it would cover some panel.
 func (s *shell) greet(w *world) {
 	s.start.Hide()
-	if unnamed := !w.remote && w.config.File == "" && w.config.SDF == "" && w.config.Playback == ""; unnamed && len(s.started) == 1 && s.start.wanted {
+	if unnamed := !w.remote && w.config.File == "" && w.config.SDF == "" && w.config.Playback == ""; unnamed && len(s.started) == 1 && s.start.wanted && w.hub.Scene() != nil {
 		s.start.Show(s.start.recent, start.Examples(), false, true)
 	}
 }

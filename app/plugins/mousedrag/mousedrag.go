@@ -46,7 +46,7 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 	return form.Card(
 		form.Row("Pull", form.NewPositive(&settings.PositionStiffness, stiffest, "/s²", "Acceleration for each metre of stretch")),
 		form.Row("Turn", form.NewPositive(&settings.RotationStiffness, stiffest, "/s²", "Acceleration for each radian left to turn")),
-		form.NewCheck("Pull at the centre of mass", &settings.AtCenterOfMass, func() {}),
+		form.Row("At centre", form.NewToggle(&settings.AtCenterOfMass, func() {})),
 		widgets.NewCaption("Ctrl+right-drag pulls a body."),
 		widgets.NewCaption("Ctrl+left-drag turns it."),
 	), err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
@@ -125,7 +126,8 @@ func (s *shell) unlessUnsaved(proceed func()) {
 	if w.remote {
 		consequence = "Your edits last only as long as the server runs."
 	}
-	question := dialog.NewCustomWithoutButtons("Save the changes to "+w.name+"?", widget.NewLabel(consequence), s.window)
+	content := container.NewStack(widget.NewLabel(consequence))
+	question := dialog.NewCustomWithoutButtons("Save the changes to "+w.name+"?", content, s.window)
 	question.SetOnClosed(func() { w.askingToSave = false })
 	answer := func(label string, act func()) *widget.Button {
 		return widget.NewButton(label, func() {
@@ -137,5 +139,8 @@ func (s *shell) unlessUnsaved(proceed func()) {
 	save := answer("Save", func() { s.save(proceed) })
 	save.Importance = widget.HighImportance
 	question.SetButtons([]fyne.CanvasObject{answer("Don’t save", proceed), answer("Cancel", func() {}), save})
+	keys := widgets.NewKeyCatcher(save.OnTapped, question.Hide)
+	content.Add(keys)
 	question.Show()
+	s.window.Canvas().Focus(keys)
 }

@@ -53,16 +53,15 @@ func (f *ColorField) Tapped(*fyne.PointEvent) {
 	if surface == nil {
 		return
 	}
-	keys := &popUpKeys{}
-	keys.ExtendBaseWidget(keys)
-	popUp := widget.NewPopUp(container.NewStack(keys, newColorPicker(f.color, func(c RGB, progress Progress) {
+	var popUp *widget.PopUp
+	keys := NewKeyCatcher(func() { popUp.Hide() }, func() { popUp.Hide() })
+	popUp = widget.NewPopUp(container.NewStack(keys, newColorPicker(f.color, func(c RGB, progress Progress) {
 		f.SetColor(c)
 		f.OnChanged(c, progress)
 		if surface.Focused() == nil {
 			surface.Focus(keys)
 		}
 	})), surface)
-	keys.close = popUp.Hide
 	at, size := driver.AbsolutePositionForObject(f), popUp.MinSize()
 	top := at.Y + f.Size().Height + gap
 	if top+size.Height > surface.Size().Height {
@@ -70,26 +69,6 @@ func (f *ColorField) Tapped(*fyne.PointEvent) {
 	}
 	popUp.ShowAtPosition(fyne.NewPos(at.X+f.Size().Width-size.Width, top))
 	surface.Focus(keys)
-}
-
-// popUpKeys holds the focus unseen, so that Esc and Return close a pop-up.
-type popUpKeys struct {
-	widget.BaseWidget
-	close func()
-}
-
-func (*popUpKeys) FocusGained()   {}
-func (*popUpKeys) FocusLost()     {}
-func (*popUpKeys) TypedRune(rune) {}
-
-func (k *popUpKeys) TypedKey(event *fyne.KeyEvent) {
-	if event.Name == fyne.KeyEscape || event.Name == fyne.KeyReturn {
-		k.close()
-	}
-}
-
-func (*popUpKeys) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(&canvas.Rectangle{})
 }
 
 // CreateRenderer implements fyne.Widget.

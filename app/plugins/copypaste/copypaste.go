@@ -62,7 +62,7 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 func (c *clipboard) addCommand(label string, key plugin.Shortcut, button *widgets.Button) {
 	button.IconSize = 24
 	c.host.AddCommand(plugin.Command{
-		Menu: plugin.EditMenu, Label: label, Shortcut: key, Run: button.OnTapped,
+		Menu: plugin.EditMenu, Section: "Selection", Label: label, Shortcut: key, Run: button.OnTapped,
 		State: func() plugin.CommandState { return plugin.CommandState{Disabled: button.Disabled} },
 	})
 }

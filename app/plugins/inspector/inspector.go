@@ -49,9 +49,10 @@ type inspector struct {
 
 // subject is all that decides which rows there are.
 type subject struct {
-	entity ecs.Entity
-	name   string
-	shape  sdf.Shape
+	entity  ecs.Entity
+	name    string
+	shape   sdf.Shape
+	physics bool
 }
 
 func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
@@ -62,6 +63,7 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 	}
 	in.name.Bold, in.name.Shrinks = true, true
 	plugin.On(host, func(plugin.SelectionChanged) { in.read() })
+	plugin.On(host, func(plugin.SystemsChanged) { in.read() })
 	plugin.On(host, func(plugin.EntitiesChanged) { in.readSoon() })
 	in.read()
 	header := container.NewBorder(nil, nil, in.sign, in.kind, container.New(layout.NewCustomPaddedLayout(0, 0, 4, 0), in.name))
@@ -101,7 +103,7 @@ func (in *inspector) read() {
 	in.name.SetText(component.Name.Of(view, e))
 	in.kind.SetText(kind)
 	geometry, _ := sharedGeometry(view, e)
-	if now := (subject{e, component.ScopedName(view, e), geometry.Shape}); now != in.shown {
+	if now := (subject{e, component.ScopedName(view, e), geometry.Shape, in.host.HasSystem("physics")}); now != in.shown {
 		in.rebuild(now)
 	}
 	in.form.read()

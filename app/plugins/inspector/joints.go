@@ -61,6 +61,11 @@ func (f *form) jointRow(label string, e ecs.Entity, axis int) {
 	if joint.Type == sdf.Prismatic {
 		row.Step = 0.002
 	}
+	if !f.host.HasSystem("physics") { // It is physics that moves the links.
+		f.numberRow(label, tip("Setting a joint needs the Physics system", row),
+			func() []float64 { return []float64{component.JointState.Of(f.view, e).Position[axis]} }, nil)
+		return
+	}
 	f.number(label, row, func() float64 { return component.JointState.Of(f.view, e).Position[axis] },
 		func(position float64) plugin.Edit { return plugin.SetJointPosition(e, axis, position) })
 }

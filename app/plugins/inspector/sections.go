@@ -60,13 +60,13 @@ func (f *form) fill() {
 	default:
 		f.poseSection()
 	}
+	if component.Model.Has(view, e) {
+		f.jointsSection()
+	}
 	if component.Model.Has(view, component.TopLevel(view, e)) {
 		f.shapeSection()
 		f.lookSection()
 		f.bodySection()
-	}
-	if component.Model.Has(view, e) {
-		f.jointsSection()
 	}
 	if component.Light.Has(view, e) {
 		f.lightSection()

@@ -32,11 +32,11 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 
 	host.OnKey(fyne.KeyEscape, func() { host.Select() })
 	host.AddCommand(plugin.Command{
-		Menu: plugin.EditMenu, Label: "Delete", Shortcut: plugin.Shortcut{Key: fyne.KeyDelete},
+		Menu: plugin.EditMenu, Section: "Selection", Label: "Delete", Shortcut: plugin.Shortcut{Key: fyne.KeyDelete},
 		State: func() plugin.CommandState { return plugin.CommandState{Disabled: len(host.Selection()) == 0} },
 		Run:   func() { entities.Delete(host, host.Selection()) },
 	})
-	host.AddCommand(plugin.Command{Menu: plugin.EditMenu, Label: "Select all", Shortcut: plugin.Ctrl(fyne.KeyA), Run: func() {
+	host.AddCommand(plugin.Command{Menu: plugin.EditMenu, Section: "Selection", Label: "Select all", Shortcut: plugin.Ctrl(fyne.KeyA), Run: func() {
 		view := host.Entities()
 		host.Select(entities.Wholes(view, slices.Collect(view.Children(component.WorldEntity(view))))...)
 	}})

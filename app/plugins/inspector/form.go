@@ -38,6 +38,9 @@ type form struct {
 	// gesture is the drag that is under way, or nil.
 	gesture plugin.Gesture
 	ended   bool
+	// drafts are what was last sent, while unsettled counts edits that the window may not show yet.
+	drafts    drafts
+	unsettled int
 }
 
 func newForm(host plugin.Host, e ecs.Entity, closed map[string]bool) *form {
@@ -91,10 +94,11 @@ func (f *form) heading(title string) {
 
 // line is a labelled control, and under it the reason why its last value was refused.
 type line struct {
-	form   *form
-	label  string
-	reason *widget.Label
-	box    *fyne.Container
+	form      *form
+	label     string
+	reason    *widget.Label
+	box       *fyne.Container
+	unsettled int
 }
 
 func (f *form) add(label string, control fyne.CanvasObject) *line {
@@ -134,12 +138,14 @@ func (l *line) send(edit plugin.Edit, progress widgets.Progress, refused func(re
 	if f.gesture != nil {
 		if f.gesture.Preview(edit); progress == widgets.Settled {
 			f.gesture.Commit()
-			f.gesture = nil
+			f.gesture, f.drafts = nil, drafts{}
 			f.read() // A refused preview changes nothing, so nothing else would put the row right.
 		}
 		return
 	}
+	settle := l.unsettle()
 	f.host.Try(label, func(outcome plugin.Outcome) {
+		settle(outcome.Err == nil)
 		refused("")
 		for _, p := range problem.From(outcome.Err, problem.Place{}) {
 			if f.ended { // There is no place left to say it in.
@@ -148,7 +154,6 @@ func (l *line) send(edit plugin.Edit, progress widgets.Progress, refused func(re
 				continue
 			}
 			refused(strings.TrimSuffix(p.Message+"; "+p.Advice, "; "))
-			f.read()
 		}
 	}, edit)
 }
@@ -159,7 +164,11 @@ func (f *form) numberRow(label string, row *widgets.NumberRow, get func() []floa
 	if row.OnRefusal = l.explain; edit != nil {
 		row.OnChanged = func(values []float64, progress widgets.Progress) { l.send(edit(values), progress, row.Refuse) }
 	}
-	f.numbers, f.readers = append(f.numbers, row), append(f.readers, func() { row.SetValues(get()...) })
+	f.numbers, f.readers = append(f.numbers, row), append(f.readers, func() {
+		if l.unsettled == 0 {
+			row.SetValues(get()...)
+		}
+	})
 }
 
 func (f *form) number(label string, row *widgets.NumberRow, get func() float64, edit func(float64) plugin.Edit) {

@@ -82,6 +82,7 @@ func TestEachRowEditsTheWorld(t *testing.T) {
 
 	crate, link := b.show("crate"), b.Entity("crate::body")
 	b.enter("Rotation °", 2, "90")
+	b.enter("Position", 2, "3") // before the window has heard of the rotation
 	b.enter("Mass", 0, "6")
 	b.enter("Size", 0, "2")
 	test.Tap(control[*widgets.Toggle](b, "Static")[0])
@@ -102,7 +103,7 @@ func TestEachRowEditsTheWorld(t *testing.T) {
 		return math.Abs(light.Spot.OuterAngle-math.Pi/4) < 1e-6 && light.Intensity == 0.3 &&
 			math.Abs(component.Pose.Of(view, b.Entity("door::leaf")).Rotation.Angle()-1.5) < 1e-9
 	})
-	b.Until("a step for each", func() bool { return b.host.History().UndoSteps == 11 })
+	b.Until("a step for each", func() bool { return b.host.History().UndoSteps == 12 })
 	if len(b.Problems) > 0 {
 		t.Error(b.Problems)
 	}

@@ -39,9 +39,7 @@ func lightPart[T any](f *form, of func(*sdf.Light) *T) (get func() T, edit func(
 		return *of(&light)
 	}
 	return get, func(value T) plugin.Edit {
-		light := component.Light.Of(f.view, f.entity)
-		*of(&light) = value
-		return plugin.SetLight(f.entity, light)
+		return plugin.SetLight(f.entity, revise(f, &f.drafts.light, component.Light.Of(f.view, f.entity), func(l *sdf.Light) { *of(l) = value }))
 	}
 }
 

@@ -105,13 +105,13 @@ func (f *form) poseSection() {
 	f.heading("Pose")
 	f.numberRow("Position", xyz("Metres, "+frame, 0.01), func() []float64 { return parts(pose().Position) },
 		func(values []float64) plugin.Edit {
-			return plugin.SetPose(f.entity, spatial.Pose{Position: vector(values), Rotation: pose().Rotation})
+			return plugin.SetPose(f.entity, revise(f, &f.drafts.pose, pose(), func(p *spatial.Pose) { p.Position = vector(values) }))
 		})
 	f.numberRow("Rotation °", xyz("Roll, pitch and yaw in degrees, "+frame, 0.5),
 		func() []float64 { return parts(spatial.V(pose().Rotation.RPY()).Scale(1 / degree)) },
 		func(values []float64) plugin.Edit {
 			angles := vector(values).Scale(degree)
-			return plugin.SetPose(f.entity, spatial.Pose{Position: pose().Position, Rotation: spatial.RPY(angles.X, angles.Y, angles.Z)})
+			return plugin.SetPose(f.entity, revise(f, &f.drafts.pose, pose(), func(p *spatial.Pose) { p.Rotation = spatial.RPY(angles.X, angles.Y, angles.Z) }))
 		})
 }
 

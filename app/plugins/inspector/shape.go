@@ -88,9 +88,7 @@ func (f *form) size(label string, of func(*sdf.Geometry) *float64) {
 		g := f.geometry()
 		return *of(&g)
 	}, func(value float64) plugin.Edit {
-		g := f.geometry()
-		*of(&g) = value
-		return plugin.SetGeometry(f.entity, g)
+		return plugin.SetGeometry(f.entity, revise(f, &f.drafts.geometry, f.geometry(), func(g *sdf.Geometry) { *of(g) = value }))
 	})
 }
 

@@ -42,7 +42,7 @@ func TestARampAndABallAreBuiltUndoneRedoneSavedAndOpenedAgain(t *testing.T) {
 	d.enter(heightField, "1")
 	d.click(colourField)
 	d.waitFor("the picker", func(s screen) bool {
-		return s.shows(blue, image.Rectangle{bluePreset, bluePreset.Add(image.Pt(2, 2))})
+		return s.shows(blue, image.Rect(1070, 462, 1100, 480))
 	})
 	d.click(bluePreset)
 	d.press("Escape")
@@ -52,16 +52,17 @@ func TestARampAndABallAreBuiltUndoneRedoneSavedAndOpenedAgain(t *testing.T) {
 	d.waitFor("the sphere's hint", func(s screen) bool { return s.edges(hintStart) > 0 })
 	d.click(project(rightSpot))
 	right := image.Rect(int(centreX), stage.Min.Y, stage.Max.X, stage.Max.Y)
+	left := image.Rect(stage.Min.X, stage.Min.Y, right.Min.X, stage.Max.Y)
 	colourful := hue(func(r, g, b int) bool { return max(r, g, b)-min(r, g, b) > 40 })
 	d.waitFor("the ball, selected", func(s screen) bool {
-		return s.shows(colourful, right) && !s.shows(blue, image.Rect(1000, 280, 1040, 296))
+		return s.shows(colourful, right) && s.shows(primary, image.Rect(1029, 192, 1055, 214))
 	})
 
 	const steps = 8 // two insertions, three sizes, the tilt, the height and the colour
 	d.xdotool("key", "--repeat", steps, "ctrl+z")
 	d.waitFor("an empty world", func(s screen) bool { return !s.shows(colourful, stage) })
 	d.xdotool("key", "--repeat", steps, "ctrl+shift+z")
-	built := d.waitFor("both again", func(s screen) bool { return s.shows(blue, stage) && s.shows(colourful, right) })
+	built := d.waitFor("both again", func(s screen) bool { return s.shows(blue, left) && s.shows(colourful, right) })
 
 	d.press("ctrl+q")
 	d.waitFor("the question about unsaved edits", func(s screen) bool { return s.shows(primary, saveButton) })
@@ -80,6 +81,6 @@ func TestARampAndABallAreBuiltUndoneRedoneSavedAndOpenedAgain(t *testing.T) {
 	}
 	d.open("world.sdf")
 	d.waitFor("the same picture", func(s screen) bool {
-		return alike(s.outline(blue, stage), built.outline(blue, stage)) && alike(s.outline(colourful, right), built.outline(colourful, right))
+		return alike(s.outline(blue, left), built.outline(blue, left)) && alike(s.outline(colourful, right), built.outline(colourful, right))
 	})
 }

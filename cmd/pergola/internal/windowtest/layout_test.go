@@ -10,7 +10,7 @@ import (
 // Where things are in the window of the default gui.config.
 var (
 	view        = image.Rect(0, 43, 909, 771)
-	firstEntity = image.Rect(1100, 82, 1140, 104)
+	firstEntity = image.Rect(1100, 456, 1140, 478)
 	hintStart   = image.Rect(430, 10, 520, 32)
 	statusText  = image.Rect(0, 773, 800, 800)
 	noticeArea  = image.Rect(499, 103, 899, 300)

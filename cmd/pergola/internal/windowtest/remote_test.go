@@ -19,7 +19,7 @@ func TestAWindowShowsAServerInAnotherProcessAndOutlastsIt(t *testing.T) {
 	d.waitFor("the box, in the air", boxAt(orange, leftSpot, inTheAir))
 	d.press("space")
 	d.waitFor("the box, on the ground", boxAt(orange, leftSpot, onTheGround))
-	d.press("ctrl+q")
+	d.quitWithoutSaving()
 	d.wantExit(0)
 
 	d.open("sim", "-g")

@@ -204,3 +204,13 @@ func TestUnsavedMeansAnotherPlaceInTheHistoryThanTheSavedOne(t *testing.T) {
 		t.Errorf("another first step is taken for the saved one: %v", reply)
 	}
 }
+
+func TestAResetThatKeepsAnInsertedModelLeavesItUnsaved(t *testing.T) {
+	s := open(t, workshop)
+	s.edit(`entity: "bench", copy {position {z: 5}}`)
+	s.Request("/world/w/control", &msgs.WorldControl{Pause: true, Reset_: &msgs.WorldReset{All: true, Header: &msgs.Header{Data: []*msgs.Header_Map{{Key: "keep_spawned"}}}}})
+	s.Entity("bench_0")
+	if history := s.must(&msgs.EditRequest{Action: msgs.EditRequest_QUERY}).GetHistory(); !history.GetUnsaved() || history.GetRedoSteps() != 0 {
+		t.Errorf("the history is %v", history)
+	}
+}

@@ -91,7 +91,7 @@ func TestSpacePlaysWhenAWidgetHasTheFocus(t *testing.T) {
 	d.open()
 	d.insertBox(leftSpot)
 	before := d.waitFor("the box", boxAt(orange, leftSpot, inTheAir))
-	d.press("shift+Tab") // The entity tree takes the focus, and would take Space.
+	d.xdotool("key", "shift+Tab", "shift+Tab") // Past its search field, the entity tree takes the focus, and would take Space.
 	d.waitFor("the focus to show", func(s screen) bool { return s.differs(before, firstEntity) })
 	d.press("space")
 	d.waitFor("the box to fall", func(s screen) bool { return boxAt(orange, leftSpot, onTheGround)(s) && s.differs(before, simTime) })

@@ -101,6 +101,12 @@ func top(steps []*Step) *Step {
 // Rewind follows a reset, which has taken back every step. It returns how many they were.
 func (h *History) Rewind() int {
 	h.Commit()
+	if slices.ContainsFunc(h.done, (*Step).leftSomething) {
+		// The reset kept what was inserted, so the world is at no place of the history.
+		h.revisions++
+		h.done, h.undone, h.saved = nil, nil, h.revisions
+		return 0
+	}
 	steps := len(h.done)
 	slices.Reverse(h.done)
 	h.done, h.undone = nil, append(h.undone, h.done...)

@@ -127,6 +127,14 @@ func (s *Step) MoveJoint(joint ecs.Entity, axis int, position float64) {
 // Remove deletes a top-level entity, and the joints that hold it.
 func (s *Step) Remove(e ecs.Entity) { s.do(removal{addressOf(s.store, e)}) }
 
+// leftSomething reports whether an entity that the step created is in the world under its id.
+func (s *Step) leftSomething() bool {
+	return slices.ContainsFunc(s.backward, func(c change) bool {
+		made, isRemoval := c.(removal)
+		return isRemoval && s.store.Exists(made.at.likely) && slices.Equal(addressOf(s.store, made.at.likely).path, made.at.path)
+	})
+}
+
 // Adopt makes the creation of a top-level entity, which has just happened, a part of the step.
 func (s *Step) Adopt(e ecs.Entity) {
 	s.forward = append(s.forward, recordTree(s.store, e))

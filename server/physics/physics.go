@@ -10,6 +10,7 @@ package physics
 import (
 	"time"
 
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -27,6 +28,9 @@ type Options struct {
 	// Workers is how many goroutines may share a step; zero is one per core.
 	// It never changes a result.
 	Workers int
+	// Report, unless it is nil, takes what the engine has to say of a body, shape or joint
+	// that it accepts only in part, or of the [World]. The caller adds the name and the place.
+	Report func(about ID, p problem.Problem)
 }
 
 // Factory makes an empty engine with no gravity.

@@ -60,7 +60,8 @@ func (b *bridge) Configure(setup *system.Setup) (err error) {
 		return problem.Place{}.Warningf("a second Physics is not loaded: the world has one already")
 	}
 	newEngine := chooseEngine(setup)
-	if b.engine, err = newEngine(engines.Options{NoSleep: setup.Options.NoSleep, Workers: setup.Options.Workers}); err != nil {
+	options := engines.Options{NoSleep: setup.Options.NoSleep, Workers: setup.Options.Workers, Report: b.relay}
+	if b.engine, err = newEngine(options); err != nil {
 		return err
 	}
 	driven.Set(b.entities, b.world, component.Tag{})
@@ -120,6 +121,11 @@ func (b *bridge) check(e ecs.Entity, err error) (accepted bool) {
 		b.complain(e, problem.Place{}.Errorf("physics refuses this: %v", err))
 	}
 	return err == nil
+}
+
+// relay reports what the engine says of its own accord.
+func (b *bridge) relay(about engines.ID, p problem.Problem) {
+	b.report(component.Locate(b.entities, cmp.Or(ecs.Entity(about), b.world), p))
 }
 
 func (b *bridge) complain(e ecs.Entity, p problem.Problem) {

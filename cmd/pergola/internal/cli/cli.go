@@ -60,15 +60,21 @@ func failed(err error) error {
 
 // Main runs the program and returns its exit status.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer, graphics Graphics) int {
+	if len(args) > 0 && args[0] == "gz" {
+		return gz(ctx, args[1:], stdout, stderr, graphics)
+	}
 	root := newRootCommand(graphics)
 	root.SetArgs(joinVerbosity(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	command, err := root.ExecuteContextC(ctx)
 	var run failureError
+	var status statusError
 	switch {
 	case err == nil:
 		return 0
+	case errors.As(err, &status):
+		return int(status)
 	case !errors.As(err, &run):
 		fmt.Fprintf(stderr, "error: %v\nSee '%s --help'.\n", err, command.CommandPath())
 		return exitUsage
@@ -103,6 +109,7 @@ func newRootCommand(graphics Graphics) *cobra.Command {
 	root.AddCommand(newTopicCommand(), newServiceCommand(), newModelCommand(), newLogCommand())
 	root.AddCommand(newResourceCommand(), newPluginCommand(graphics))
 	root.AddCommand(newFuelCommand(), newIntrospectCommand())
+	root.AddCommand(newSDFCommand(), newManualCommand())
 	return root
 }
 

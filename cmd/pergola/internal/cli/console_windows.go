@@ -1,0 +1,6 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// Cobra would otherwise refuse to run when it is started by a double click.
+func init() { cobra.MousetrapHelpText = "" }

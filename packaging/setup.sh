@@ -4,6 +4,7 @@
 #   setup.sh build    what building and running need
 #   setup.sh test     that, and what the tests of the window need
 #   setup.sh interop  what building and the tests against Gazebo need
+#   setup.sh windows  what the cross-build for Windows needs
 #
 # It looks for the files themselves, so those from any source will do.
 set -eu
@@ -32,6 +33,11 @@ has_mesa() (
 
 # Prints the needs that are not met, each followed by a space.
 unmet() {
+	if [ "$goal" = windows ]; then
+		has x86_64-w64-mingw32-gcc || printf 'MinGW '
+		has zip || printf 'zip '
+		return
+	fi
 	has pkg-config || printf 'pkg-config '
 	has_headers X11/Xlib.h X11/Xcursor/Xcursor.h X11/extensions/Xrandr.h X11/extensions/Xinerama.h \
 		X11/extensions/XInput2.h X11/extensions/xf86vmode.h || printf 'X11-headers '
@@ -65,6 +71,11 @@ packages_for() {
 	pacman:Mesa | brew:Mesa | brew:OpenGL-headers) echo mesa ;;
 	pacman:Xvfb) echo xorg-server-xvfb ;;
 	brew:Xvfb) echo xorg-server ;;
+	apt-get:MinGW) echo gcc-mingw-w64-x86-64 ;;
+	dnf:MinGW) echo mingw64-gcc ;;
+	pacman:MinGW) echo mingw-w64-gcc ;;
+	brew:MinGW) echo mingw-w64 ;;
+	*:zip) echo zip ;;
 	dnf:iproute2) echo iproute ;;
 	*:iproute2) echo iproute2 ;;
 	*:xdotool) echo xdotool ;;

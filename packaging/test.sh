@@ -1,12 +1,11 @@
 #!/bin/sh
-# Tests setup.sh on pretend machines, whose PATH holds only fakes, and install.sh in a temporary folder.
+# Tests setup.sh on pretend machines, whose PATH holds only fakes, and the other scripts on a fake program.
 # shellcheck disable=SC2016 # One test wants a literal dollar sign.
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-failures=0
+# shellcheck source=packaging/expect.sh
+. "$here/expect.sh"
 
 fake() {
 	printf '#!/bin/sh\n%s\n' "$2" >"$machine/bin/$1"
@@ -39,18 +38,6 @@ setup() {
 	result=$(env -i PATH="$machine/bin" LIBGL_DRIVERS_PATH="$machine/dri" "$here/setup.sh" "$1" 2>&1) || status=$?
 	result="$result$(cat "$machine/log")|exit $status"
 	: >"$machine/log"
-}
-
-# Checks that $result matches a pattern, $2.
-expect() {
-	# shellcheck disable=SC2254 # It is meant as a pattern.
-	case $result in
-	$2) ;;
-	*)
-		printf 'FAIL: %s\n  got:  %s\n  want: %s\n' "$1" "$result" "$2"
-		failures=$((failures + 1))
-		;;
-	esac
 }
 
 new_machine 0 apt-get
@@ -90,6 +77,10 @@ fake dnf :
 setup build
 expect "the packages do not help" "*still missing: pkg-config*|exit 1"
 
+new_machine 0 apt-get
+setup windows
+expect "the cross-build needs only its own tools" "*missing: MinGW zip*--no-install-recommends gcc-mingw-w64-x86-64 zip|*"
+
 new_machine 0 unknown
 setup build
 expect "an unknown manager" "*missing: pkg-config*found none of*|exit 1"
@@ -100,17 +91,58 @@ rm "$machine/bin/cc"
 setup build
 expect "no compiler" "*no C compiler*|exit 1"
 
-fake pergola 'echo started'
-stage=$scratch/stage prefix='/my 100% $tools'
-"$here/install.sh" install "$stage" "$prefix" "$machine/bin/pergola" >/dev/null
-result=$("$stage$prefix/bin/pergola" && cd "$stage$prefix" && find . -type f ! -path './share/pergola/src/*/*' | sort | tr '\n' ' ')
-expect "installed files" "started
-./bin/pergola ./share/applications/pergola.desktop */apps/pergola.png */apps/pergola.svg */src/go.mod *"
-result=$(grep Exec "$stage$prefix/share/applications/pergola.desktop" | tr '\134' B)
-expect "an awkward prefix is quoted" 'Exec="/my 100%% BB$tools/bin/pergola" %f'
+fake pergola 'printf "<%s>" "$@"'
+program=$machine/bin/pergola stage=$scratch/stage prefix='/my 100% $tools'
+files() { (cd "$1" && find . ! -type d ! -path '*/pergola/src/*/*' ! -path '*/docs/*' | LC_ALL=C sort | tr '\n' ' '); }
+
+"$here/install.sh" install "$stage" "$prefix" "$program" >/dev/null
+result=$(files "$stage$prefix")
+expect "installed files" "./bin/pergola ./libexec/pergola/gz ./share/applications/pergola.desktop */completions/pergola \
+*/pergola.fish */apps/pergola.png */apps/pergola.svg */man1/pergola.1.gz */packages/pergola.xml */src/go.mod */_pergola "
+result=$(tr '\134' B <"$stage$prefix/share/applications/pergola.desktop")
+expect "the entry, with an awkward prefix quoted" '*Name=Pergola*Exec="/my 100%% BB$tools/bin/pergola" %f
+*Categories=Science;Robotics;
+*MimeType=application/x-sdformat+xml;application/x-urdf+xml;'
 "$here/install.sh" uninstall "$stage" "$prefix" >/dev/null
-result=$(find "$stage" -type f)
+result=$(files "$stage")
 expect "uninstall leaves no file" ""
 
-[ "$failures" = 0 ] || exit 1
-echo "ok  	packaging"
+prefix="$scratch/a prefix"
+mkdir -p "$prefix/bin"
+echo real >"$prefix/bin/gz"
+result=$(GZ=1 "$here/install.sh" install "" "$prefix" "$program" 2>&1 || echo "|$?|$(files "$prefix")")
+expect "another gz stops the installation" "*is not Pergola's*|1|./bin/gz "
+"$here/install.sh" uninstall "" "$prefix" >/dev/null
+result=$(cat "$prefix/bin/gz")
+expect "another gz is kept" real
+rm "$prefix/bin/gz"
+
+tar -C "$scratch" -xzf "$("$here/package.sh" archive "$scratch/out" "$program")"
+GZ=1 "$scratch"/pergola-*-linux-*/install "$prefix" >/dev/null
+GZ=1 "$prefix/share/pergola/src/packaging/install.sh" install "" "$prefix" "$prefix/bin/pergola" >/dev/null
+result=$(files "$prefix")
+expect "the archive installs, and again over itself" "./bin/gz ./bin/pergola */pergola.desktop */src/go.mod *"
+result=$(cd / && "$prefix/bin/gz" topic -p 'data: "a  b"' '')
+expect "gz passes its arguments on" '<gz><topic><-p><data: "a  b"><>'
+if command -v ruby >/dev/null; then
+	result=$(cd "$prefix/bin" && ruby gz sim '$a b' -v)
+	expect "Ruby runs gz" '<gz><sim><$a b><-v>'
+fi
+"$scratch"/pergola-*-linux-*/install --remove "$prefix" >/dev/null
+result=$(files "$prefix/bin")
+expect "our gz is removed" ""
+
+if command -v dpkg-shlibdeps >/dev/null; then
+	# The shell stands in for a linked program. It has no commands, so Pergola's are scripts in the working folder.
+	(cd "$scratch" && : >manual && : >completion)
+	deb=$(cd "$scratch" && "$here/package.sh" deb out /bin/sh 2>/dev/null)
+	result=$(dpkg-deb --field "$deb" Depends && dpkg-deb --contents "$deb" | grep -E 'usr/bin/.|_pergola')
+	expect "the Debian package" "libc6 (>= *), libegl1, *
+-rwxr-xr-x root/root * ./usr/bin/pergola
+-rw-r--r-- root/root * ./usr/share/zsh/*/_pergola"
+fi
+
+result=$(files "$("$here/package.sh" macos "$scratch/out" "$program")")
+expect "the macOS bundle" "./Contents/Info.plist ./Contents/MacOS/pergola ./Contents/Resources/icon.icns *./Contents/Resources/src/go.mod *"
+
+finish packaging

@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -45,30 +44,14 @@ func (f *ColorField) SetColor(c RGB) {
 	}
 }
 
-// Tapped opens the picker under the field, or over it where there is no room.
+// Tapped opens the picker.
 func (f *ColorField) Tapped(*fyne.PointEvent) {
-	const gap = 4
-	driver := fyne.CurrentApp().Driver()
-	surface := driver.CanvasForObject(f)
-	if surface == nil {
-		return
-	}
-	var popUp *widget.PopUp
-	keys := NewKeyCatcher(func() { popUp.Hide() }, func() { popUp.Hide() })
-	popUp = widget.NewPopUp(container.NewStack(keys, newColorPicker(f.color, func(c RGB, progress Progress) {
+	var listen func()
+	listen = ShowPopUp(f, newColorPicker(f.color, func(c RGB, progress Progress) {
 		f.SetColor(c)
 		f.OnChanged(c, progress)
-		if surface.Focused() == nil {
-			surface.Focus(keys)
-		}
-	})), surface)
-	at, size := driver.AbsolutePositionForObject(f), popUp.MinSize()
-	top := at.Y + f.Size().Height + gap
-	if top+size.Height > surface.Size().Height {
-		top = at.Y - gap - size.Height
-	}
-	popUp.ShowAtPosition(fyne.NewPos(at.X+f.Size().Width-size.Width, top))
-	surface.Focus(keys)
+		listen()
+	}))
 }
 
 // CreateRenderer implements fyne.Widget.

@@ -28,10 +28,10 @@ import (
 	"github.com/pergola-sim/pergola/widgets"
 )
 
-const (
-	longestPush = 3600 // seconds
-	largest     = 1e8
-)
+// largest bounds each part of a vector.
+const largest = 1e8
+
+var duration = form.Range{Name: "Duration in simulated time", Unit: "s", Least: 1e-6, Most: 3600}
 
 // Register offers the plugin.
 func Register(registry *plugin.Registry) {
@@ -118,7 +118,7 @@ func (p *pusher) build() fyne.CanvasObject {
 	}
 	rows := form.Card(form.Row("Link", p.picker), form.Row("Force (N)", p.force), form.Row("Torque (Nm)", p.torque),
 		form.Row("Offset (m)", p.offset), form.Row("Axes", axes.Container),
-		form.Row("Duration", form.NewPositive(&p.seconds, longestPush, "s", "In simulated time")))
+		form.Row("Duration", form.NewNumber(p.host, duration, p.seconds, func(seconds float64) { p.seconds = seconds })))
 	// The buttons stay in sight when the card is too short for the rows.
 	footer := container.New(layout.NewCustomPaddedLayout(4, 8, 10, 10), container.NewVBox(p.note, form.Row("Apply", buttons)))
 	return container.NewBorder(nil, footer, nil, nil, rows)

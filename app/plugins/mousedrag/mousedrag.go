@@ -43,9 +43,12 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 		element.Set("rotation_stiffness", strconv.FormatFloat(settings.RotationStiffness, 'g', -1, 64), element.Place)
 		element.Set("apply_at_com", strconv.FormatBool(settings.AtCenterOfMass), element.Place)
 	})
+	stiffness := func(value *float64, name string) fyne.CanvasObject {
+		return form.NewNumber(host, form.Range{Name: name, Unit: "/s²", Least: 1 / stiffest, Most: stiffest}, *value, func(entered float64) { *value = entered })
+	}
 	return form.Card(
-		form.Row("Pull", form.NewPositive(&settings.PositionStiffness, stiffest, "/s²", "Acceleration for each metre of stretch")),
-		form.Row("Turn", form.NewPositive(&settings.RotationStiffness, stiffest, "/s²", "Acceleration for each radian left to turn")),
+		form.Row("Pull", stiffness(&settings.PositionStiffness, "Acceleration for each metre of stretch")),
+		form.Row("Turn", stiffness(&settings.RotationStiffness, "Acceleration for each radian left to turn")),
 		form.Row("At centre", form.NewToggle(&settings.AtCenterOfMass, func() {})),
 		widgets.NewCaption("Ctrl+right-drag pulls a body."),
 		widgets.NewCaption("Ctrl+left-drag turns it."),

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/app/plugins/internal/form"
@@ -108,7 +107,7 @@ func (c *control) toolbar() fyne.CanvasObject {
 }
 
 func (c *control) showSettings(under fyne.CanvasObject) {
-	const longest, width, gap = 1000, 240, 8
+	const finest, longest = 1e-6, 1000
 	s := &c.settings
 	axes := form.NewChoice(func(index int) {
 		s.WorldAxes = index == 1
@@ -124,14 +123,16 @@ func (c *control) showSettings(under fyne.CanvasObject) {
 	if s.AlwaysSnap {
 		snap.Mark(1)
 	}
-	rows := container.New(layout.NewCustomPaddedVBoxLayout(6),
-		form.Row("Axes", axes.Container), form.Row("Snap", snap.Container),
-		form.Row("Move by", form.NewPositive(&s.Position, longest, "m", "")),
-		form.Row("Rotate by", form.NewPositive(&s.Degrees, 180, "°", "")),
-		form.Row("Resize by", form.NewPositive(&s.Size, longest, "m", "")))
-	popUp := widget.NewPopUp(container.New(layout.NewCustomPaddedLayout(6, 6, 8, 8), rows), c.host.Window().Canvas())
-	popUp.Resize(popUp.MinSize().Max(fyne.NewSize(width, 0)))
-	popUp.ShowAtPosition(fyne.CurrentApp().Driver().AbsolutePositionForObject(under).AddXY(0, under.Size().Height+gap))
+	var listen func()
+	step := func(label string, value *float64, most float64, unit string) fyne.CanvasObject {
+		return form.Row(label, form.NewNumber(c.host, form.Range{Name: label, Unit: unit, Least: finest, Most: most}, *value, func(entered float64) {
+			*value = entered
+			listen()
+		}))
+	}
+	rows := container.New(layout.NewCustomPaddedVBoxLayout(6), form.Row("Axes", axes.Container), form.Row("Snap", snap.Container),
+		step("Move by", &s.Position, longest, "m"), step("Rotate by", &s.Degrees, 180, "°"), step("Resize by", &s.Size, longest, "m"))
+	listen = widgets.ShowPopUp(under, container.New(layout.NewCustomPaddedLayout(6, 6, 8, 8), rows))
 }
 
 func (c *control) hint() string {

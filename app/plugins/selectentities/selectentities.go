@@ -13,6 +13,7 @@ import (
 	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
@@ -46,6 +47,9 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 
 func click(host plugin.Host, event plugin.ScenePointer, e ecs.Entity) {
 	adding := event.Modifiers&(fyne.KeyModifierShortcutDefault|fyne.KeyModifierShift) != 0
+	if hit, _ := host.Scene().Pick(event.X, event.Y); component.Geometry.Of(host.Entities(), hit.Visual).Shape == sdf.Plane {
+		e = ecs.None // A click on the ground is meant for nothing. The tree selects it.
+	}
 	switch {
 	case event.Button != desktop.MouseButtonPrimary:
 	case e == ecs.None && !adding:

@@ -59,3 +59,15 @@ func TestClicksSelectAndDeleteIsOneStep(t *testing.T) {
 	f.Command("Delete").Run()
 	f.UntilReported(`Delete body: "b::body" cannot be deleted`)
 }
+
+func TestAClickOnTheGroundSelectsNothing(t *testing.T) {
+	f := plugintest.New(t, plugintest.Crate("a", 1)+`<model name="ground"><static>true</static><link name="l">
+		<visual name="floor"><geometry><plane/></geometry></visual></link></model>`)
+	scene, host := f.ShareScene(), f.Host()
+	f.Load(Register, "")
+	host.Select(f.Entity("a"))
+	scene.Hits = map[[2]float64]plugin.Hit{{}: {Model: f.Entity("ground"), Visual: f.Entity("floor")}}
+	if scene.Point(widgets.Pointer{Action: widgets.Click, Button: desktop.MouseButtonPrimary}); len(host.Selection()) > 0 {
+		t.Errorf("it selects %v", host.Selection())
+	}
+}

@@ -3,7 +3,7 @@
 #
 #   setup.sh build    what building and running need
 #   setup.sh test     that, and what the tests of the window need
-#   setup.sh interop  what building and the tests against Gazebo need
+#   setup.sh interop  that, and what the tests against Gazebo need
 #   setup.sh windows  what the cross-build for Windows needs
 #
 # It looks for the files themselves, so those from any source will do.
@@ -43,7 +43,7 @@ unmet() {
 		X11/extensions/XInput2.h X11/extensions/xf86vmode.h || printf 'X11-headers '
 	has_headers GL/glx.h EGL/egl.h || printf 'OpenGL-headers '
 	has_mesa || printf 'Mesa '
-	if [ "$goal" = test ]; then
+	if [ "$goal" = test ] || [ "$goal" = interop ]; then
 		has Xvfb || printf 'Xvfb '
 		has xdotool || printf 'xdotool '
 	fi

@@ -32,7 +32,7 @@ func (d *desktop) quitWithoutSaving() {
 	d.click(dontSaveButton)
 }
 
-func TestARampAndABallAreBuiltUndoneRedoneSavedAndOpenedAgain(t *testing.T) {
+func TestWhatIsTypedInTheInspectorIsUndoneRedoneAndSavedOnQuitting(t *testing.T) {
 	d := newDesktop(t)
 	d.open()
 	d.insertBox(leftSpot)

@@ -125,7 +125,7 @@ func (c *control) constrain(axis int) {
 	c.draw()
 }
 
-// follow keeps up with the world. While that runs, what is dragged would fall unless it were put back.
+// follow keeps up with the world. While that runs, the server holds what is dragged only as long as previews come.
 func (c *control) follow(change plugin.EntitiesChanged) {
 	d, view := c.drag, c.host.Entities()
 	switch {

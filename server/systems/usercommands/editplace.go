@@ -10,6 +10,7 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/systems/usercommands/internal/hands"
 	"github.com/pergola-sim/pergola/server/systems/usercommands/internal/history"
 )
 
@@ -90,7 +91,13 @@ func (ed *editor) move(e ecs.Entity, pose spatial.Pose) error {
 		ed.step.Tag(marked, tag, true)
 	}
 	history.Set(ed.step, e, component.Pose, pose)
-	ed.stop(links)
+	roots := ed.freeRoots(links)
+	for _, link := range roots {
+		history.Set(ed.step, link, component.Velocity, spatial.Twist{})
+	}
+	if len(roots) > 0 && ed.isTopLevel(e) {
+		ed.pins = append(ed.pins, hands.Pin{Model: e, Pose: pose, Roots: roots})
+	}
 	return nil
 }
 
@@ -116,8 +123,9 @@ func (ed *editor) checkInside(e ecs.Entity, links []ecs.Entity) error {
 	return nil
 }
 
-// stop puts some links to rest, unless they are tied to something that is not free to move.
-func (ed *editor) stop(links []ecs.Entity) {
+// freeRoots returns those of some links whose velocity carries the others. There are
+// none if they are tied to something that is not free to move.
+func (ed *editor) freeRoots(links []ecs.Entity) []ecs.Entity {
 	free := map[ecs.Entity]bool{}
 	for _, link := range links {
 		model := ed.entities.Parent(link)
@@ -127,17 +135,13 @@ func (ed *editor) stop(links []ecs.Entity) {
 	carried := map[ecs.Entity]bool{}
 	for _, joint := range component.Joint.All(ed.entities) {
 		if free[joint.Parent] != free[joint.Child] {
-			return
+			return nil
 		}
 		if free[joint.Child] {
 			carried[joint.Child] = true
 		}
 	}
-	for _, link := range links {
-		if free[link] && !carried[link] {
-			history.Set(ed.step, link, component.Velocity, spatial.Twist{})
-		}
-	}
+	return slices.DeleteFunc(links, func(link ecs.Entity) bool { return !free[link] || carried[link] })
 }
 
 // settableAxes says how many of a joint's axes have a position that can be set and saved.

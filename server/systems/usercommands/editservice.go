@@ -10,6 +10,7 @@ import (
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/system"
+	"github.com/pergola-sim/pergola/server/systems/usercommands/internal/hands"
 	"github.com/pergola-sim/pergola/server/systems/usercommands/internal/history"
 	"github.com/pergola-sim/pergola/server/transport"
 )
@@ -56,9 +57,11 @@ func (c *commands) PostUpdate(system.Step, ecs.View) {
 }
 
 func (c *commands) act(request *msgs.EditRequest, orders []order) (err error) {
+	ed := &editor{commands: c, orders: orders}
 	preview := func() error {
 		return c.history.Preview(request.GetGesture(), request.GetLabel(), func(step *history.Step) error {
-			return (&editor{commands: c, step: step, orders: orders}).editAll(request.GetEdits())
+			ed.step = step
+			return ed.editAll(request.GetEdits())
 		})
 	}
 	switch request.GetAction() {
@@ -68,7 +71,9 @@ func (c *commands) act(request *msgs.EditRequest, orders []order) (err error) {
 		}
 		c.history.Commit()
 	case msgs.EditRequest_PREVIEW:
-		err = preview()
+		if err = preview(); err == nil {
+			c.hands.Hold(ed.pins) // What is moved would fall until the next preview.
+		}
 	case msgs.EditRequest_CANCEL:
 		c.history.Cancel(request.GetGesture())
 	case msgs.EditRequest_UNDO:
@@ -80,6 +85,9 @@ func (c *commands) act(request *msgs.EditRequest, orders []order) (err error) {
 	case msgs.EditRequest_QUERY:
 	default:
 		err = fmt.Errorf("the action %v is not known", request.GetAction())
+	}
+	if !c.history.IsPreviewing() {
+		c.hands.Hold(nil)
 	}
 	return err
 }
@@ -117,6 +125,8 @@ type editor struct {
 	step *history.Step
 	// orders holds what has been read for the insertions still to come.
 	orders []order
+	// pins are the free models that have been moved.
+	pins []hands.Pin
 }
 
 func (ed *editor) editAll(edits []*msgs.Edit) error {

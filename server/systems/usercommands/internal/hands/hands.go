@@ -36,6 +36,9 @@ type Hands struct {
 	report   problem.Reporter
 	grips    []*grip
 	pushes   []push
+
+	pins       []Pin
+	pinsExpire time.Time
 	// warned is the last warning, so that a stream of bad messages gives one.
 	warned string
 }
@@ -125,6 +128,7 @@ func (h *Hands) Apply(step system.Step) {
 	if step.Paused || step.Dt <= 0 {
 		return
 	}
+	h.applyPins()
 	for _, g := range h.grips {
 		g.pull(h.entities, step.Dt.Seconds())
 	}
@@ -141,5 +145,5 @@ func (h *Hands) Apply(step system.Step) {
 	h.pushes = slices.DeleteFunc(h.pushes, func(p push) bool { return p.left <= 0 })
 }
 
-// LetGo ends every drag and push.
-func (h *Hands) LetGo() { h.grips, h.pushes, h.warned = nil, nil, "" }
+// LetGo ends every drag, push and pin.
+func (h *Hands) LetGo() { h.grips, h.pushes, h.pins, h.warned = nil, nil, nil, "" }

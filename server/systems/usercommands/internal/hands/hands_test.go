@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/simtest"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/transport"
 )
 
 const gravity = 9.8
@@ -118,6 +120,25 @@ func TestADragEndsWhenItIsLetGoResetOrNoLongerSent(t *testing.T) {
 		if got := speed(w, 0.001); math.Abs(got-gravity) > 0.01 {
 			t.Errorf("a second after it was %s, it falls at %v m/s", how, got)
 		}
+	}
+}
+
+func TestAPreviewedMoveIsHeldUntilItsGestureEnds(t *testing.T) {
+	w := start(t, 0.001, model(cube("held", 0, 1, 1)+cube("tail", 1, 1, 1)+joint("revolute", "held", "tail")))
+	node := w.Bus().NewNodeWithInbox(transport.NewInbox())
+	edit := func(action msgs.EditRequest_Action, edits ...*msgs.Edit) {
+		transport.CallAsync(node, "/world/w/edit", &msgs.EditRequest{Action: action, Gesture: 7, Edits: edits}, func(*msgs.EditReply, error) {})
+	}
+	edit(msgs.EditRequest_PREVIEW, &msgs.Edit{Entity: uint64(w.Entity("m")), Change: &msgs.Edit_WorldPose{WorldPose: msgs.NewPose(spatial.At(0, 0, 5))}})
+	edit(msgs.EditRequest_QUERY)
+	w.Step(100)
+	if got := w.Pose("m::tail").Position; got.Sub(spatial.V(1, 0, 5)).Length() > 2e-5 {
+		t.Errorf("while it is previewed, the tail is at %v", got)
+	}
+	edit(msgs.EditRequest_APPLY)
+	w.Step(999)
+	if got := speed(w, 0.001); math.Abs(got-gravity) > 0.02 {
+		t.Errorf("a second later it falls at %v m/s", got)
 	}
 }
 

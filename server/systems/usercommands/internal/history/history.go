@@ -49,6 +49,9 @@ func (h *History) Preview(gesture uint64, label string, edit func(*Step) error) 
 	return err
 }
 
+// IsPreviewing reports whether a gesture is under way.
+func (h *History) IsPreviewing() bool { return h.preview != nil }
+
 // Commit makes the preview, if there is one, a step.
 func (h *History) Commit() {
 	if step := h.preview; step != nil && len(step.forward) > 0 {

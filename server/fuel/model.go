@@ -1,6 +1,7 @@
 package fuel
 
 import (
+	"bytes"
 	"fmt"
 	"html"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pergola-sim/pergola/server/internal/charset"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
@@ -24,9 +26,12 @@ var (
 // A URI of a file that the model lacks means another model, and is left.
 func pointURIsAt(u URL, folder string) error {
 	for _, path := range slices.Concat(filesIn(folder, ".sdf"), filesIn(folder, ".world")) {
-		content, err := readText(path)
+		content, err := readText(path, maxTextBytes)
 		if err != nil {
 			return err
+		}
+		if text, converted := charset.Decode(content); converted && !bytes.Contains(content, []byte("model://")) && strings.Contains(text, "model://") {
+			content = []byte(text) // It was UTF-16.
 		}
 		content = modelURI.ReplaceAllFunc(content, func(match []byte) []byte {
 			file := u
@@ -46,7 +51,7 @@ func pointURIsAt(u URL, folder string) error {
 // dependencies returns the URIs that a model says it needs, in metadata.pbtxt or else in model.config.
 func dependencies(folder string) []string {
 	var uris []string
-	if metadata, err := readText(filepath.Join(folder, "metadata.pbtxt")); err == nil {
+	if metadata, err := readText(filepath.Join(folder, "metadata.pbtxt"), maxTextBytes); err == nil {
 		for _, match := range metadataDependency.FindAllSubmatch(metadata, -1) {
 			uris = append(uris, string(match[1]))
 		}
@@ -60,11 +65,12 @@ func dependencies(folder string) []string {
 	return uris
 }
 
-// readText reads a file of an archive, which may unpack to more than memory holds.
-func readText(path string) ([]byte, error) {
-	const maxTextBytes = 128 << 20
-	if info, err := os.Stat(path); err == nil && info.Size() > maxTextBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", filepath.Base(path), maxTextBytes>>20)
+// maxTextBytes bounds a file of an archive, which may unpack to more than memory holds.
+const maxTextBytes = 128 << 20
+
+func readText(path string, limit int64) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > limit {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", filepath.Base(path), limit>>20)
 	}
 	return os.ReadFile(path)
 }

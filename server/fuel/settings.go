@@ -10,10 +10,15 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/pergola-sim/pergola/server/internal/charset"
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-const cacheVariable = "GZ_FUEL_CACHE_PATH"
+const (
+	cacheVariable  = "GZ_FUEL_CACHE_PATH"
+	maxConfigBytes = 1 << 20
+)
 
 // settings are what the environment and config.yaml say.
 type settings struct {
@@ -48,10 +53,8 @@ func readSettings(getenv func(string) string) (settings, problem.List) {
 	if home != "" {
 		usual = filepath.Join(home, ".gz", "fuel")
 	}
-	file, path, err := readConfigFile(chosen, usual)
-	if err != nil {
-		problems.Add(problem.Place{File: path}.Warningf("the file is ignored: %v", err))
-	}
+	file, path, found := readConfigFile(chosen, usual)
+	problems.Add(found...)
 	if rest, ok := strings.CutPrefix(file.Cache.Path, "~/"); ok {
 		file.Cache.Path = filepath.Join(home, rest)
 	}
@@ -79,22 +82,44 @@ func (s *settings) addServer(server string) {
 }
 
 // readConfigFile reads the first config.yaml or config.yml in some folders, which may be empty.
-func readConfigFile(folders ...string) (file configFile, path string, err error) {
+func readConfigFile(folders ...string) (file configFile, path string, problems problem.List) {
 	for _, folder := range slices.DeleteFunc(folders, func(folder string) bool { return folder == "" }) {
 		for _, name := range []string{"config.yaml", "config.yml"} {
-			path = filepath.Join(folder, name)
-			if !isFile(path) {
+			if path = filepath.Join(folder, name); !isFile(path) {
 				continue
 			}
-			var data []byte
-			if data, err = os.ReadFile(path); err == nil {
-				err = yaml.Unmarshal(data, &file)
+			document, err := parseYAML(path)
+			if err == nil {
+				err = document.Decode(&file)
 			}
 			if err != nil {
-				return configFile{}, path, err
+				return configFile{}, path, problem.List{problem.Place{File: path}.Warningf("the file is ignored: %v", err)}
 			}
-			return file, path, nil
+			return file, path, misspeltKeys(document, path)
 		}
 	}
 	return configFile{}, "", nil
+}
+
+func parseYAML(path string) (*yaml.Node, error) {
+	data, err := readText(path, maxConfigBytes)
+	if err != nil {
+		return nil, err
+	}
+	text, _ := charset.Decode(data)
+	var document yaml.Node
+	return &document, yaml.Unmarshal([]byte(text), &document)
+}
+
+var configKeys = []string{"servers", "name", "url", "private-token", "cache", "path"}
+
+func misspeltKeys(node *yaml.Node, path string) (problems problem.List) {
+	for i, child := range node.Content {
+		if isKey := node.Kind == yaml.MappingNode && i%2 == 0; !isKey {
+			problems.Add(misspeltKeys(child, path)...)
+		} else if nearest, ok := xmlfile.Nearest(child.Value, configKeys); ok && nearest != child.Value {
+			problems.Add(problem.Place{File: path, Line: child.Line}.Warningf("%q is not known and is ignored", child.Value).Advise("did you mean %q?", nearest))
+		}
+	}
+	return problems
 }

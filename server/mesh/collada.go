@@ -50,6 +50,11 @@ func (r *reading) readCOLLADA(data []byte) (*Mesh, error) {
 	if c.root.Name() != "COLLADA" {
 		return nil, faultAt(c.root, "found <%s>, expected <COLLADA>", c.root.Name())
 	}
+	if len(data) > smallText {
+		if err := c.checkCounts(); err != nil {
+			return nil, err
+		}
+	}
 	c.index(c.root)
 	metres, err := c.readUnit()
 	if err != nil {
@@ -69,6 +74,9 @@ func (c *collada) index(e *element) {
 		c.identified[key] = append(c.identified[key], e)
 	}
 	for _, child := range e.Children("") {
+		if known := colladaWords[e.Name()]; known != nil {
+			c.checkSpelling(child.Place(), child.Name(), known)
+		}
 		c.index(child)
 	}
 }

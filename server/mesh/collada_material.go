@@ -40,7 +40,8 @@ func (c *collada) readEffect(effect *element) *Material {
 	c.readTransparency(shader, m)
 	for _, holder := range []*element{effect, technique.Parent(), technique} {
 		for _, extra := range holder.Children("extra") {
-			m.DoubleSided = m.DoubleSided || extra.Child("technique").Child("double_sided").Text() == "1"
+			flag := extra.Child("technique").Child("double_sided").Text()
+			m.DoubleSided = m.DoubleSided || flag == "1" || strings.EqualFold(flag, "true")
 		}
 	}
 	return m
@@ -94,7 +95,7 @@ func (c *collada) readSetting(e *element, least int) []float64 {
 		return nil
 	}
 	values, err := c.numbers(e)
-	if err != nil || len(values) < least {
+	if err != nil || len(values) < least || !allFinite(values) {
 		c.report(e.Place().Warningf("<%s> is ignored: found %.40q, expected numbers", e.Name(), e.Text()))
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pergola-sim/pergola/server/internal/anycase"
 	"github.com/pergola-sim/pergola/server/problem"
 )
 
@@ -68,27 +69,12 @@ func findNear(steps, folders []string) string {
 	}
 	for _, relative := range nearby {
 		for _, folder := range folders {
-			if path := findInAnyCase(filepath.Join(folder, filepath.FromSlash(relative)), steps); isFile(path) {
+			if path := anycase.Find(filepath.Join(folder, filepath.FromSlash(relative)), steps); isFile(path) {
 				return path
 			}
 		}
 	}
 	return ""
-}
-
-func findInAnyCase(folder string, steps []string) string {
-	for _, step := range steps {
-		if _, err := os.Stat(filepath.Join(folder, step)); err != nil {
-			entries, _ := os.ReadDir(folder) // an unreadable folder has no entries
-			i := slices.IndexFunc(entries, func(entry os.DirEntry) bool { return strings.EqualFold(entry.Name(), step) })
-			if i < 0 {
-				return ""
-			}
-			step = entries[i].Name()
-		}
-		folder = filepath.Join(folder, step)
-	}
-	return folder
 }
 
 func isFile(path string) bool {

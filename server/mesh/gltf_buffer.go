@@ -10,8 +10,10 @@ import (
 	"strings"
 )
 
-// maxNumbers is how many all the accessors of a file may hold: 400 MB of them.
+// maxNumbers is how many all the accessors or arrays of a file may hold: 400 MB of them.
 const maxNumbers = 50_000_000
+
+var errTooManyNumbers = fmt.Errorf("the file has more than the limit of %d numbers", maxNumbers)
 
 var gltfWidths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
@@ -77,7 +79,7 @@ func (g *gltf) patch(t table, a *gltfAccessor) error {
 
 func (g *gltf) spend(numbers int64) error {
 	if numbers > int64(maxNumbers-g.numbersRead) {
-		return fmt.Errorf("the file has more than the limit of %d numbers", maxNumbers)
+		return errTooManyNumbers
 	}
 	g.numbersRead += int(numbers)
 	return nil

@@ -36,13 +36,17 @@ func readHeightmap(path string, data []byte) (*Heightmap, error) {
 	if isOtherPicture(path, data) {
 		return nil, unsupportedError("Pergola reads heightmaps from PNG, JPEG and TGA pictures, and not from elevation models")
 	}
-	picture, err := decodePicture(path, data)
+	format, err := formatOf(path, data)
 	if err != nil {
 		return nil, err
 	}
-	size := picture.Bounds().Size()
+	size, _ := format.size(data) // formatOf has checked it.
 	if min(size.X, size.Y) < 2 || max(size.X, size.Y) > maxHeightmapSide {
 		return nil, fmt.Errorf("the heightmap has %d by %d pixels, expected from 2 to %d each way", size.X, size.Y, maxHeightmapSide)
+	}
+	picture, err := decodePicture(path, data)
+	if err != nil {
+		return nil, err
 	}
 	heights := make([]float32, 0, size.X*size.Y)
 	for y := size.Y - 1; y >= 0; y-- {

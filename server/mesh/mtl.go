@@ -55,8 +55,9 @@ func (o *objFile) readMTL(path string, data []byte) error {
 			o.materials[strings.Join(words[1:], " ")] = current.Material
 			return nil
 		}
+		o.checkSpelling(place, keyword, mtlWords)
 		current.readMap(place, keyword, words[1:])
-		err := current.readValue(keyword, withoutComment(words[1:]))
+		err := current.readValue(place, keyword, withoutComment(words[1:]))
 		if current.AlbedoMap != nil && !current.colored {
 			current.Diffuse = rgba(1, 1, 1, current.Diffuse.A)
 		}
@@ -64,7 +65,7 @@ func (o *objFile) readMTL(path string, data []byte) error {
 	})
 }
 
-func (m *mtlMaterial) readValue(keyword string, words []string) error {
+func (m *mtlMaterial) readValue(place problem.Place, keyword string, words []string) error {
 	var v [3]float64
 	switch keyword {
 	case "ka", "kd", "ks", "ke":
@@ -78,6 +79,10 @@ func (m *mtlMaterial) readValue(keyword string, words []string) error {
 		if err := parseNumbers(v[:1], words[max(0, len(words)-1):]); err != nil {
 			return err
 		}
+	}
+	if !allFinite(v[:]) {
+		m.reading.report(place.Warningf("%s is ignored: found %.40q, expected finite numbers", keyword, strings.Join(words, " ")))
+		return nil
 	}
 	switch color := rgba(v[0], v[1], v[2], 1); keyword {
 	case "ka":

@@ -31,8 +31,8 @@ type objGroup struct{ name, material string }
 
 func (r *reading) readOBJ(data []byte) (*Mesh, error) {
 	text, _ := charset.Decode(data)
-	if countTriangles(text) > maxTriangles {
-		return nil, errTooManyTriangles
+	if err := checkLineCounts(r.path, text); err != nil {
+		return nil, err
 	}
 	obj := objFile{reading: r, builders: map[objGroup]*builder{}, materials: map[string]*Material{}, uses: map[string]problem.Place{}}
 	if err := eachLine(r.path, text, obj.readLine); err != nil {
@@ -55,21 +55,8 @@ func (r *reading) readOBJ(data []byte) (*Mesh, error) {
 	return mesh, nil
 }
 
-// countTriangles lets a file that is too large be refused before it fills the memory.
-func countTriangles(text string) (count int) {
-	for line := range strings.Lines(text) {
-		if corners, isFace := strings.CutPrefix(line, "f "); isFace {
-			for range strings.FieldsSeq(corners) {
-				count++
-			}
-			count -= 2
-		}
-	}
-	return count
-}
-
 func (o *objFile) readLine(place problem.Place, words []string) error {
-	keyword, values := words[0], withoutComment(words[1:])
+	keyword, values := strings.ToLower(words[0]), withoutComment(words[1:])
 	switch keyword {
 	case "v":
 		position, err := parseVector(values)
@@ -99,6 +86,8 @@ func (o *objFile) readLine(place problem.Place, words []string) error {
 		o.skipLines(place)
 	case "surf":
 		o.report(place.Warningf("free-form surfaces are not loaded").Advise("export the mesh as polygons"))
+	default:
+		o.checkSpelling(place, keyword, objWords)
 	}
 	return nil
 }

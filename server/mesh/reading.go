@@ -24,6 +24,7 @@ const (
 	maxKeys      = 2_000_000
 	maxPixels    = 8192 * 8192
 	maxProblems  = 20
+	maxWords     = 1_000_000 // in a line
 	// maxCoordinate leaves room for a planet in millimetres.
 	maxCoordinate = 1e12
 )
@@ -145,7 +146,11 @@ func eachLine(file, text string, read func(place problem.Place, words []string) 
 	var words []string
 	for line := range strings.Lines(text) {
 		place.Line++
-		words = slices.AppendSeq(words, strings.FieldsSeq(line))
+		for word := range strings.FieldsSeq(line) {
+			if words = append(words, word); len(words) > maxWords {
+				return locate(place, fmt.Errorf("the line has more than the limit of %d words", maxWords))
+			}
+		}
 		if n := len(words); n > 0 && words[n-1] == `\` {
 			words = words[:n-1] // the line goes on
 		} else if n > 0 {
@@ -159,6 +164,10 @@ func eachLine(file, text string, read func(place problem.Place, words []string) 
 }
 
 func isFinite(value float64) bool { return math.Abs(value) <= math.MaxFloat64 }
+
+func allFinite(values []float64) bool {
+	return !slices.ContainsFunc(values, func(value float64) bool { return !isFinite(value) })
+}
 
 // unit brings a value into the range from 0 to 1.
 func unit(value float64) float64 {

@@ -113,7 +113,8 @@ func (r *scriptReading) apply(name string, material *Material, heirs []string) (
 }
 
 func (r *scriptReading) applySetting(setting *ogre.Statement, material *Material) {
-	first := strings.Join(setting.Values[:min(1, len(setting.Values))], "")
+	first := strings.ToLower(strings.Join(setting.Values[:min(1, len(setting.Values))], ""))
+	r.checkSpelling(r.line(setting.Line), setting.Keyword, passWords)
 	switch setting.Keyword {
 	case "ambient":
 		r.readColor(setting, setting.Values, &material.Ambient)
@@ -128,7 +129,7 @@ func (r *scriptReading) applySetting(setting *ogre.Statement, material *Material
 			material.Shininess = shininess(exponent[0])
 		}
 	case "lighting":
-		material.Lighting = first != "off"
+		material.Lighting = !slices.Contains([]string{"off", "false", "no"}, first)
 	case "cull_hardware":
 		material.DoubleSided = first == "none"
 	case "scene_blend":
@@ -141,8 +142,18 @@ func (r *scriptReading) applySetting(setting *ogre.Statement, material *Material
 }
 
 func (r *scriptReading) applyTexture(textureUnit *ogre.Statement, material *Material) {
+	if textureUnit == nil {
+		return
+	}
+	for _, setting := range textureUnit.Block {
+		r.checkSpelling(r.line(setting.Line), setting.Keyword, textureUnitWords)
+	}
 	if texture := textureUnit.First("texture"); texture != nil && len(texture.Values) > 0 {
-		material.AlbedoMap = r.texture(r.line(texture.Line), texture.Values[0], r.folders...)
+		name := texture.Values[0] // Options may follow it, or the rest of a name that lacks its quotes.
+		if whole := strings.Join(texture.Values, " "); whole != name && findAsset(whole, r.folders...) != "" {
+			name = whole
+		}
+		material.AlbedoMap = r.texture(r.line(texture.Line), name, r.folders...)
 	}
 	size := make([]float64, 2)
 	if scale := textureUnit.First("scale"); scale != nil && r.readNumbers(scale, size, scale.Values) && isFinite(1/size[0]+1/size[1]) {
@@ -159,6 +170,9 @@ func (r *scriptReading) readColor(setting *ogre.Statement, words []string, color
 
 func (r *scriptReading) readNumbers(setting *ogre.Statement, values []float64, words []string) bool {
 	err := parseNumbers(values, words)
+	if err == nil && !allFinite(values) {
+		err = fmt.Errorf("found %.40q, expected finite numbers", strings.Join(words, " "))
+	}
 	if err != nil {
 		r.report(r.line(setting.Line).Warningf("%s is ignored: %v", setting.Keyword, err))
 	}

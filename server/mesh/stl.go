@@ -84,8 +84,12 @@ type textSTL struct {
 
 func (r *reading) readTextSTL(data []byte) (*Mesh, error) {
 	text, _ := charset.Decode(data)
+	text = strings.TrimRight(text, "\x00")
+	if err := checkLineCounts(r.path, text); err != nil {
+		return nil, err
+	}
 	var stl textSTL
-	if err := eachLine(r.path, strings.TrimRight(text, "\x00"), stl.readLine); err != nil {
+	if err := eachLine(r.path, text, stl.readLine); err != nil {
 		return nil, err
 	}
 	if stl.open || len(stl.positions) == 0 && !strings.Contains(strings.ToLower(text), "endsolid") {
@@ -119,8 +123,6 @@ func (s *textSTL) readVertex(words []string) error {
 		return err
 	case !s.open:
 		return errors.New("a vertex is outside any facet")
-	case len(s.positions) == 3*maxTriangles:
-		return errTooManyTriangles
 	}
 	s.positions, s.corners = append(s.positions, position), s.corners+1
 	return checkPosition(position)

@@ -4,8 +4,12 @@ package resource
 
 import (
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"github.com/pergola-sim/pergola/server/internal/anycase"
 )
 
 const resourcePath = "GZ_SIM_RESOURCE_PATH"
@@ -55,23 +59,52 @@ func (f *Finder) model(uri, from string) (string, error) {
 		return f.cached(uri)
 	}
 	isModel := func(path string) bool { return isFile(path) || Manifest(path) != "" }
-	return search(uri, isModel, f.ModelPlaces(uri, from))
+	path, err := search(uri, isModel, f.ModelPlaces(uri, from))
+	if slashed := strings.ReplaceAll(uri, `\`, "/"); err != nil && slashed != uri {
+		return f.model(slashed, from)
+	}
+	return path, err
 }
 
 // File finds a file, such as a mesh, that the file from names. It tries that
 // file's folder if the URI has no scheme, then the working directory,
-// GZ_FILE_PATH, GZ_SIM_RESOURCE_PATH, and the folders near that file.
+// GZ_FILE_PATH, GZ_SIM_RESOURCE_PATH, and the folders near that file. If that
+// fails, it forgives backslashes, "%20" and the wrong letter case.
 func (f *Finder) File(uri, from string) (string, error) {
 	if isURL(uri) {
 		return f.cached(uri)
 	}
-	return search(uri, isFile, f.FilePlaces(uri, from))
+	path, err := search(uri, isFile, f.FilePlaces(uri, from))
+	if err != nil {
+		if forgiven := f.forgive(uri, from); forgiven != "" {
+			return forgiven, nil
+		}
+	}
+	return path, err
+}
+
+// forgive finds a file whose URI was written on Windows or macOS, or returns "".
+func (f *Finder) forgive(uri, from string) string {
+	spellings := []string{strings.ReplaceAll(uri, `\`, "/")}
+	if unescaped, err := url.PathUnescape(spellings[0]); err == nil && unescaped != spellings[0] {
+		spellings = append(spellings, unescaped)
+	}
+	for _, spelling := range spellings {
+		for _, place := range f.FilePlaces(spelling, from) {
+			full := absolute(place.Path)
+			root := filepath.VolumeName(full) + string(filepath.Separator)
+			if path := anycase.Find(root, strings.Split(strings.TrimPrefix(full, root), string(filepath.Separator))); isFile(path) {
+				return path
+			}
+		}
+	}
+	return ""
 }
 
 // Manifest returns the path of a model folder's model.config, or of the older
 // manifest.xml. It is empty if the folder has neither.
 func Manifest(folder string) string {
-	for _, name := range []string{"model.config", "manifest.xml"} {
+	for _, name := range []string{"model.config", "manifest.xml", "model.CONFIG", "MODEL.CONFIG", "Model.config"} {
 		if path := filepath.Join(folder, name); isFile(path) {
 			return path
 		}

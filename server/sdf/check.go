@@ -9,6 +9,9 @@ import (
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
+// maxUnknowns keeps a file of some other kind from giving a warning for each of its lines.
+const maxUnknowns = 1000
+
 // checkVocabulary reports whatever below an element will be ignored. It returns the
 // element's size, in elements and their like in text.
 func (l *loading) checkVocabulary(element *xmlfile.Element, v version) int {
@@ -59,6 +62,9 @@ func (l *loading) checkUnknown(element *xmlfile.Element, known []string, v versi
 	if name == "frame" && v < frameSemantics { // it was allowed almost anywhere, and meant nothing
 		return
 	}
+	if l.unknowns > maxUnknowns {
+		return
+	}
 	unknown := xmlfile.Unknown(element, known)
 	if unknown.Advice == "" {
 		if strings.Contains(name, ":") {
@@ -69,6 +75,9 @@ func (l *loading) checkUnknown(element *xmlfile.Element, known []string, v versi
 		} else {
 			unknown.Severity = problem.Note
 		}
+	}
+	if l.unknowns++; l.unknowns > maxUnknowns {
+		unknown = element.Place().Warningf("more than %d elements are not known and are ignored; the rest are not listed", maxUnknowns)
 	}
 	l.reportAbout(element, unknown)
 }

@@ -10,6 +10,9 @@ import (
 // declareMembers declares what a model or world holds. Joints and frames come
 // last, so that in an old file it is they that give way when a name is shared.
 func (l *loading) declareMembers(holder *frame) {
+	if !l.admit(holder) {
+		return
+	}
 	for _, r := range holder.r.Children("") {
 		l.declare(holder, r)
 	}

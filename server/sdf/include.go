@@ -9,7 +9,7 @@ import (
 )
 
 // A few small files that include one another many times would fill the memory.
-// Work is counted in elements: the limit is some 15,000 robots of 300 elements.
+// Work is counted in elements.
 const (
 	maxWork         = 5_000_000
 	workPerInclude  = 50
@@ -57,7 +57,7 @@ func (l *loading) openInclude(include *xmlfile.Reader) *source {
 		include.Report(place.Errorf("<include> needs a <uri>"))
 		return nil
 	}
-	if l.work > maxWork {
+	if l.tooLarge {
 		return nil
 	}
 	found := l.lookUp(uri, place.File)
@@ -75,6 +75,7 @@ func (l *loading) openInclude(include *xmlfile.Reader) *source {
 			l.warnOfStandIn(found.file.path, place)
 			return found.file
 		}
+		l.tooLarge = true
 		include.Report(place.Errorf("<include> takes the world past the limit of %d elements", maxWork).
 			Advise("look for files that include one another many times over"))
 	}

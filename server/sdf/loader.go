@@ -52,6 +52,11 @@ type loading struct {
 	including []*source
 	// work counts what the includes have expanded to.
 	work int
+	// entities counts those declared so far. tooLarge is set once either count is past its limit.
+	entities int
+	tooLarge bool
+	// unknowns counts the elements that have been reported as not known.
+	unknowns int
 
 	// resolving is the chain of frames being resolved.
 	resolving   []*frame
@@ -95,11 +100,15 @@ func (l *loading) document(file *source) *Document {
 	if content.Name() == "world" {
 		r.About(attr(content, "name"))
 		l.declareMembers(world)
-		l.preloadMeshes(world)
-		document.World = l.readWorld(world)
 	} else {
 		l.declare(world, r)
-		l.preloadMeshes(world)
+	}
+	if l.tooLarge {
+		return nil
+	}
+	if l.preloadMeshes(world); content.Name() == "world" {
+		document.World = l.readWorld(world)
+	} else {
 		l.readAlone(world, document)
 	}
 	l.checkMassless()

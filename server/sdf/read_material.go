@@ -108,7 +108,7 @@ func (l *loading) applyScript(script *xmlfile.Reader, material *Material) bool {
 func (l *loading) scriptPaths(uris []string, from string) []string {
 	var paths []string
 	for _, uri := range uris {
-		for _, place := range l.finder.FilePlaces(uri, from) {
+		for _, place := range l.finder.FilePlaces(strings.ReplaceAll(uri, `\`, "/"), from) {
 			if _, err := os.Stat(place.Path); err == nil {
 				paths = append(paths, place.Path)
 				break

@@ -2,7 +2,6 @@ package sdf
 
 import (
 	"cmp"
-	"math"
 	"strings"
 
 	"github.com/pergola-sim/pergola/server/xmlfile"
@@ -34,7 +33,7 @@ func (l *loading) readSensors(f *frame) []*Sensor {
 			Pose:       l.partPose(f, r),
 			Topic:      topic,
 			FrameID:    cmp.Or(r.String("gz_frame_id", ""), r.String("frame_id", ""), r.String("ignition_frame_id", "")),
-			UpdateRate: readClamped(r, "update_rate", 0, math.MaxFloat64),
+			UpdateRate: readNonNegative(r, "update_rate", 0),
 			Plugins:    readPlugins(r),
 			Element:    element,
 		}

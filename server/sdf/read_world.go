@@ -50,9 +50,13 @@ func defaultProfile(world *xmlfile.Reader) *xmlfile.Reader {
 func readPhysics(r *xmlfile.Reader) Physics {
 	const shortest, longest = 1e-9, 3600 // seconds
 	step := readWithin(r, "max_step_size", 0.001, shortest, longest)
+	factor := r.Float("real_time_factor", 1)
+	if factor < 0 {
+		r.Report(r.Place("real_time_factor").Notef("<real_time_factor> is %g and is read as 0, as in Gazebo: the world runs as fast as it can", factor))
+	}
 	return Physics{
 		StepSize:       time.Duration(math.Round(step * float64(time.Second))),
-		RealTimeFactor: max(0, r.Float("real_time_factor", 1)),
+		RealTimeFactor: max(0, factor),
 	}
 }
 

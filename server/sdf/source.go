@@ -1,6 +1,7 @@
 package sdf
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pergola-sim/pergola/server/internal/anycase"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/resource"
 	"github.com/pergola-sim/pergola/server/urdf"
@@ -98,7 +100,11 @@ func readManifest(folder, manifest string) (string, error) {
 	var best *xmlfile.Element
 	var bestVersion version
 	for _, entry := range root.Children("sdf") {
-		v, _ := parseVersion(attr(entry, "version"))
+		text := attr(entry, "version")
+		if strings.Contains(text, ",") {
+			return "", entry.Place().Errorf("<sdf> has the version %q", text).Advise("write it with a point")
+		}
+		v, _ := parseVersion(text)
 		if v > newestVersion {
 			return "", entry.Place().Errorf("<sdf> has version %v, and the newest known is %v", v, newestVersion).
 				Advise("remove this entry")
@@ -107,11 +113,17 @@ func readManifest(folder, manifest string) (string, error) {
 			best, bestVersion = entry, v
 		}
 	}
+	for _, child := range root.Children("") {
+		if misspelt := xmlfile.Unknown(child, []string{"sdf"}); best == nil && misspelt.Advice != "" {
+			return "", child.Place().Errorf("<%s> names no SDF file, as %s", root.Name(), misspelt.Message).Advise("%s", misspelt.Advice)
+		}
+	}
 	if best.Text() == "" {
 		return "", root.Place().Errorf("<%s> names no SDF file", root.Name()).
 			Advise(`add <sdf version="%v">model.sdf</sdf>`, newestVersion)
 	}
-	path := filepath.Join(folder, filepath.FromSlash(best.Text()))
+	names := strings.Split(strings.ReplaceAll(best.Text(), `\`, "/"), "/")
+	path := cmp.Or(anycase.Find(folder, names), filepath.Join(folder, filepath.Join(names...)))
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return "", best.Place().Errorf("<sdf> names %q, but %s is not a file", best.Text(), path)
 	}

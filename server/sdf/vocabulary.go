@@ -9,6 +9,10 @@ var vocabulary = wordLists(map[string]string{
 	"sdf": "world model light actor include",
 	"world": `model include light joint frame plugin actor physics gravity scene gui audio wind magnetic_field
 		atmosphere spherical_coordinates road state population gz:policies`,
+	"spherical_coordinates": `surface_model world_frame_orientation latitude_deg longitude_deg elevation heading_deg
+		surface_axis_equatorial surface_axis_polar`,
+	"world/wind":    "linear_velocity",
+	"atmosphere":    "temperature pressure temperature_gradient",
 	"gz:policies":   "include_server_config_plugins include_gui_default_plugins",
 	"world/physics": "max_step_size real_time_factor real_time_update_rate max_contacts dart ode bullet simbody",
 	"scene":         "ambient background sky shadows fog grid origin_visual",
@@ -56,6 +60,8 @@ var vocabulary = wordLists(map[string]string{
 	"material":        "ambient diffuse specular emissive shininess lighting double_sided pbr script shader render_order",
 	"material/script": "uri name",
 	"pbr":             "metal specular",
+	"pbr/specular": `specular glossiness albedo_map specular_map glossiness_map environment_map ambient_occlusion_map
+		normal_map emissive_map light_map`,
 	"metal": `metalness roughness albedo_map roughness_map metalness_map environment_map ambient_occlusion_map
 		normal_map emissive_map light_map`,
 

@@ -2,6 +2,7 @@ package urdf
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,7 +60,7 @@ func isTrue(e *xmlfile.Element) bool {
 func (c *converter) readExtensions() {
 	c.r.Skip("gazebo")
 	for _, gazebo := range c.r.Element().Children("gazebo") {
-		name, contents := attr(gazebo, "reference"), gazebo.Children("")
+		name, contents := attr(gazebo, "reference"), slices.DeleteFunc(gazebo.Children(""), c.isMistaken)
 		l, j := c.links[name], c.joints[name]
 		switch {
 		case name == "":
@@ -73,6 +74,26 @@ func (c *converter) readExtensions() {
 			j.adopt(contents, l != nil)
 		}
 	}
+}
+
+var shorthandNames = slices.Sorted(maps.Keys(shorthands))
+
+// isMistaken warns of a child of <gazebo> that is a misspelt shorthand, or a flag that is neither true nor false.
+func (c *converter) isMistaken(e *xmlfile.Element) bool {
+	if isSDF(e) {
+		// SDF's own names have underscores, and <pose> and the like are near no shorthand.
+		warning := xmlfile.Unknown(e, shorthandNames)
+		if warning.Advice == "" || strings.ContainsAny(e.Name(), "_:") {
+			return false
+		}
+		c.r.Report(warning)
+		return true
+	}
+	isFlag := shorthands[e.Name()].isFlag || slices.Contains([]string{"turnGravityOff", "preserveFixedJoint", "disableFixedJointLumping"}, e.Name())
+	if isFlag && !isTrue(e) && !slices.Contains([]string{"", "false", "no", "0"}, strings.ToLower(valueOf(e))) {
+		c.r.Report(e.Place().Warningf("<%s> is read as false, as in Gazebo: found %.40q, expected true or false", e.Name(), valueOf(e)))
+	}
+	return false
 }
 
 // adopt takes a joint's extensions. If a link shares its name, plain SDF is the link's.

@@ -19,6 +19,7 @@ func Convert(robot *xmlfile.Element) (*xmlfile.Element, problem.List) {
 	r := xmlfile.NewReader(robot)
 	c := &converter{r: r, name: requireAttr(r, "name"), model: &xmlfile.Draft{Name: "model", Place: robot.Place()}}
 	r.About(c.name)
+	c.checkAttributes(robot)
 	root := c.readTree()
 	c.readExtensions()
 	c.readMaterials()

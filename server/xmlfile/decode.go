@@ -2,18 +2,20 @@ package xmlfile
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/pergola-sim/pergola/server/internal/charset"
 )
 
-var declaredEncoding = regexp.MustCompile(`^(\s*<\?xml[^>]*?encoding\s*=\s*["'])[^"'>\n]*`)
+var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*?encoding\s*=\s*["']([^"'>\n]*)`)
 
 // decode returns a file's text as UTF-8 with "\n" line ends. It goes by the bytes
 // and not by the declared encoding, which editors seldom keep true.
 func decode(data []byte) string {
-	text, converted := charset.Decode(data)
-	if converted {
-		text = declaredEncoding.ReplaceAllString(text, "${1}UTF-8")
+	text, _ := charset.Decode(data)
+	// What is written back is UTF-8, and may have gained a name that needs it.
+	if at := declaredEncoding.FindStringSubmatchIndex(text); at != nil && !strings.EqualFold(text[at[2]:at[3]], "UTF-8") {
+		return text[:at[2]] + "UTF-8" + text[at[3]:]
 	}
 	return text
 }

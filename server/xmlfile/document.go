@@ -3,9 +3,7 @@ package xmlfile
 import (
 	"encoding/xml"
 	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -19,6 +17,8 @@ const (
 	maxBytes = 128 << 20
 	maxDepth = 256
 	maxAttrs = 256
+	// maxNodes counts elements, attributes and comments, each of which takes some 200 bytes.
+	maxNodes = 2_000_000
 )
 
 // Document is a parsed file.
@@ -50,19 +50,10 @@ type readError struct {
 func (e readError) Error() string   { return e.problem.Error() }
 func (e readError) Unwrap() []error { return []error{e.problem, e.cause} }
 
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, maxBytes+1))
-}
-
 // Parse parses XML that came from the named file. Its error is a [problem.Problem].
 func Parse(data []byte, file string) (*Document, error) {
 	if len(data) > maxBytes {
-		return nil, problem.Place{File: file}.Errorf("the file is larger than the limit of %d MiB", maxBytes>>20)
+		return nil, problem.Place{File: file}.Errorf("cannot read the file: %v", errTooLarge)
 	}
 	text := decode(data)
 	masked, err := mask(text, file)

@@ -41,7 +41,8 @@ func TestLooseXMLKeepsNamesLinesAndLayout(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := string(document.Bytes()); got != loose {
+	// What is written is UTF-8, and says so.
+	if got := string(document.Bytes()); got != strings.Replace(loose, "ASCII", "UTF-8", 1) {
 		t.Errorf("written back as:\n%s", got)
 	}
 	roots := document.Roots()

@@ -20,14 +20,22 @@ type masker struct {
 	rest string
 	line int
 	open []startTag
+	// sections counts those of CDATA.
+	sections int
 }
 
 func mask(text, file string) (*masked, error) {
 	m := masker{rest: text, line: 1}
-	m.masked = masked{file: file, text: make([]byte, 0, len(text)), tags: make([]startTag, 0, strings.Count(text, "</")+strings.Count(text, "/>"))}
+	const usual = 8 << 20
+	tags := min(strings.Count(text, "</")+strings.Count(text, "/>"), maxNodes+1)
+	m.masked = masked{file: file, text: make([]byte, 0, min(len(text), usual)), tags: make([]startTag, 0, tags)}
 	for m.rest != "" {
 		if err := m.token(); err != nil {
 			return nil, err
+		}
+		if len(m.tags)+len(m.attrs)+len(m.remarks)+m.sections > maxNodes {
+			return nil, m.at(m.line).Errorf("the file has more than the limit of %d elements, attributes and comments", maxNodes).
+				Advise("put what repeats in a file of its own, and <include> that")
 		}
 	}
 	if len(m.open) > 0 {
@@ -91,8 +99,16 @@ func (m *masker) characters() {
 	if n < 0 {
 		n = len(m.rest)
 	}
-	m.emit(strings.ReplaceAll(m.take(n), "]]>", "]]&gt;"))
+	// etree is slow over the long lists of a mesh, and would copy them several times.
+	const long = 1024
+	if text := m.take(n); n > long && !strings.ContainsFunc(text, needsParser) {
+		m.hide(text)
+	} else {
+		m.emit(strings.ReplaceAll(text, "]]>", "]]&gt;"))
+	}
 }
+
+func needsParser(c rune) bool { return c == '&' || c > '~' || c < ' ' && c != '\t' && c != '\n' }
 
 func (m *masker) cdata() error {
 	n := strings.Index(m.rest, "]]>")
@@ -100,6 +116,7 @@ func (m *masker) cdata() error {
 		return m.at(m.line).Errorf("the CDATA section is never closed").Advise("add ]]>")
 	}
 	m.emit(m.take(n + len("]]>")))
+	m.sections++
 	return nil
 }
 
@@ -111,17 +128,20 @@ func directiveEnd(text string) string {
 	return ">"
 }
 
-// remark replaces a comment, declaration or directive by an empty comment of as
-// many lines.
+// remark hides a comment, declaration or directive.
 func (m *masker) remark(start, end, kind string) error {
 	n := strings.Index(m.rest[len(start):], end)
 	if n < 0 {
 		return m.at(m.line).Errorf("the %s is never closed", kind).Advise("add %s", end)
 	}
-	remark := m.take(len(start) + n + len(end))
-	m.remarks = append(m.remarks, remark)
-	m.emit("<!--" + strings.Repeat("\n", strings.Count(remark, "\n")) + "-->")
+	m.hide(m.take(len(start) + n + len(end)))
 	return nil
+}
+
+// hide gives etree an empty comment of as many lines in place of a text.
+func (m *masker) hide(text string) {
+	m.remarks = append(m.remarks, text)
+	m.emit("<!--" + strings.Repeat("\n", strings.Count(text, "\n")) + "-->")
 }
 
 // name consumes a name, which etree sees as "x". It is empty if none comes next.

@@ -23,21 +23,22 @@ type masked struct {
 // restore undoes the masking below node, and returns its children as Elements.
 func (m *masked) restore(node *etree.Element, parent *Element) []*Element {
 	var children []*Element
-	var text strings.Builder
+	var texts []string
 	for i, token := range node.Child {
-		switch token := token.(type) {
+		if _, isComment := token.(*etree.Comment); isComment {
+			node.Child[i] = remarkToken(shift(&m.remarks))
+		}
+		switch token := node.Child[i].(type) {
 		case *etree.Element:
 			children = append(children, m.restoreElement(token, parent))
-		case *etree.Comment:
-			node.Child[i] = remarkToken(shift(&m.remarks))
 		case *etree.CharData:
-			if text.Len() > 0 || !token.IsWhitespace() {
-				text.WriteString(token.Data)
+			if len(texts) > 0 || !token.IsWhitespace() {
+				texts = append(texts, token.Data)
 			}
 		}
 	}
 	if parent != nil {
-		parent.text = strings.TrimSpace(text.String())
+		parent.text = strings.TrimSpace(strings.Join(texts, ""))
 	}
 	return children
 }
@@ -54,8 +55,11 @@ func (m *masked) restoreElement(node *etree.Element, parent *Element) *Element {
 }
 
 // remarkToken returns a token that is written as the given comment,
-// declaration or directive.
+// declaration, directive or text.
 func remarkToken(remark string) etree.Token {
+	if remark[0] != '<' {
+		return etree.NewText(remark)
+	}
 	remark = strings.ReplaceAll(remark, dashMask, " ")
 	if inner, ok := strings.CutPrefix(remark, "<!--"); ok {
 		return etree.NewComment(strings.ReplaceAll(strings.TrimSuffix(inner, "-->"), "-", dashMask))

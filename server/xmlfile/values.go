@@ -101,7 +101,23 @@ func (r *Reader) Vec3(name string, fallback spatial.Vec3) spatial.Vec3 {
 // Floats reads any count of finite numbers. It returns nil if one is malformed.
 func (r *Reader) Floats(name string) []float64 {
 	element := r.find(name)
-	return r.parse(element, strings.Fields(element.Text()))
+	return r.parse(element, r.fields(element))
+}
+
+// maxValues keeps a list of numbers from taking many times the memory of its text.
+const maxValues = 1_000_000
+
+func (r *Reader) fields(element *Element) (fields []string) {
+	if len(element.Text()) <= maxValues {
+		return strings.Fields(element.Text())
+	}
+	for field := range strings.FieldsSeq(element.Text()) {
+		if fields = append(fields, field); len(fields) > maxValues {
+			r.Report(element.Place().Errorf("<%s> has more than the limit of %d values", element.Name(), maxValues))
+			return nil
+		}
+	}
+	return fields
 }
 
 // Pose reads "x y z roll pitch yaw". It honours the attributes degrees="true"
@@ -110,6 +126,7 @@ func (r *Reader) Pose(name string, fallback spatial.Pose) spatial.Pose {
 	element := r.find(name)
 	degrees := r.boolAttr(element, "degrees", false)
 	format, _ := element.Attr("rotation_format")
+	format = strings.TrimSpace(format)
 	count := 6
 	switch {
 	case format == "quat_xyzw" && degrees:
@@ -146,7 +163,7 @@ func rotation(v []float64, degrees bool) spatial.Quat {
 
 // numbers reads count numbers. Gazebo ignores what follows them, so that is only a warning.
 func (r *Reader) numbers(element *Element, count int) ([]float64, bool) {
-	fields := strings.Fields(element.Text())
+	fields := r.fields(element)
 	if len(fields) == 0 {
 		return nil, false
 	}

@@ -6,34 +6,41 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// Decode returns UTF-8, UTF-16 or Latin-1 as UTF-8, with "\n" line ends and no
+// Decode returns UTF-8, UTF-16, UTF-32 or Latin-1 as UTF-8, with "\n" line ends and no
 // byte-order mark, and says whether the encoding had to change.
 func Decode(data []byte) (text string, converted bool) {
-	text, converted = toUTF8(data)
-	text = strings.TrimPrefix(text, "\ufeff")
-	if strings.Contains(text, "\r") {
-		text = lineEnds.Replace(text)
-	}
-	return text, converted
-}
-
-func toUTF8(data []byte) (text string, converted bool) {
-	if order, ok := utf16Order(data); ok {
-		if out, err := unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(data); err == nil {
-			return string(out), true
+	if wide := wideEncoding(data); wide != nil {
+		if out, err := wide.NewDecoder().Bytes(data); err == nil {
+			data, converted = out, true
 		}
 	}
-	if utf8.Valid(data) {
-		return string(data), false
-	}
-	// Stray bytes are Latin-1, often pasted into a file that is otherwise UTF-8.
+	// Ctrl-Z ended a file in DOS, and some exporters still write it.
+	data = bytes.TrimSuffix(bytes.TrimLeft(data, "\ufeff"), []byte("\x1a"))
 	var out strings.Builder
+	out.Grow(len(data))
+	for more := true; more; {
+		var part []byte
+		part, data, more = bytes.Cut(data, []byte("\r"))
+		converted = writeUTF8(&out, part) || converted
+		if more && !bytes.HasPrefix(data, []byte("\n")) {
+			out.WriteByte('\n')
+		}
+	}
+	return out.String(), converted
+}
+
+// writeUTF8 takes stray bytes for Latin-1, which is often pasted into a file that is otherwise UTF-8.
+func writeUTF8(out *strings.Builder, data []byte) (converted bool) {
+	if utf8.Valid(data) {
+		out.Write(data)
+		return false
+	}
 	for len(data) > 0 {
 		r, size := utf8.DecodeRune(data)
 		if r == utf8.RuneError && size == 1 {
@@ -42,15 +49,24 @@ func toUTF8(data []byte) (text string, converted bool) {
 		out.WriteRune(r)
 		data = data[size:]
 	}
-	return out.String(), true
+	return true
 }
 
-func utf16Order(data []byte) (unicode.Endianness, bool) {
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), bytes.HasPrefix(data, []byte{'<', 0}):
-		return unicode.LittleEndian, true
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), bytes.HasPrefix(data, []byte{0, '<'}):
-		return unicode.BigEndian, true
+// wideEncoding goes by the byte-order mark, or else by the zeros beside the first two letters.
+func wideEncoding(data []byte) encoding.Encoding {
+	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
+	zerosAt := func(i int) bool {
+		return len(data) >= 4 && data[i] == 0 && data[i+2] == 0 && data[1-i] != 0 && data[3-i] != 0
 	}
-	return unicode.BigEndian, false
+	switch {
+	case starts("\xff\xfe\x00\x00"):
+		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
+	case starts("\x00\x00\xfe\xff"):
+		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
+	case starts("\xff\xfe"), zerosAt(1):
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case starts("\xfe\xff"), zerosAt(0):
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	return nil
 }

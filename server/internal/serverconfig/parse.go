@@ -3,6 +3,9 @@
 package serverconfig
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/xmlfile"
@@ -40,8 +43,8 @@ func parse(document *xmlfile.Document) (entries []Entry, problems problem.List) 
 func expect(parent *xmlfile.Element, name string, problems *problem.List) []*xmlfile.Element {
 	for _, child := range parent.Children("") {
 		if child.Name() != name {
-			problems.Add(child.Place().Warningf("<%s> is ignored: <%s> holds only <%s>", child.Name(), parent.Name(), name).
-				Advise("the layout is <server_config><plugins><plugin .../></plugins></server_config>"))
+			advice := cmp.Or(xmlfile.Unknown(child, []string{name}).Advice, "the layout is <server_config><plugins><plugin .../></plugins></server_config>")
+			problems.Add(child.Place().Warningf("<%s> is ignored: <%s> holds only <%s>", child.Name(), parent.Name(), name).Advise("%s", advice))
 		}
 	}
 	return parent.Children(name)
@@ -56,7 +59,7 @@ func parseEntry(element *xmlfile.Element, problems *problem.List) (Entry, bool) 
 				Advise(`each needs entity_name, entity_type, filename and name; for the world, write entity_name="*" entity_type="world"`))
 			return Entry{}, false
 		}
-		values[i] = value
+		values[i] = strings.TrimSpace(value)
 	}
-	return Entry{values[0], values[1], sdf.Plugin{Filename: values[2], Name: values[3], Element: element}}, true
+	return Entry{values[0], strings.ToLower(values[1]), sdf.Plugin{Filename: values[2], Name: values[3], Element: element}}, true
 }

@@ -15,21 +15,31 @@ func TestOnlyServersOnTheNetworkAreSeenAndRivalsAreNamed(t *testing.T) {
 	variables := map[string]string{"HOME": t.TempDir(), "GZ_PARTITION": rand.Text()}
 	getenv := func(name string) string { return variables[name] }
 	warnings := make(chan string, 10)
-	start := func(world string, network bool) {
+	start := func(world string, network bool) *server.Server {
 		srv, err := server.New(server.Config{
 			SDF: `<sdf version="1.11"><world name="` + world + `"/></sdf>`, Network: network, Getenv: getenv,
 			Report: func(p problem.Problem) { warnings <- world + ": " + p.Error() },
 		})
 		must(t, err)
 		t.Cleanup(srv.Close)
+		return srv
 	}
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+
+	// As when a window reloads, a server sees its successor for a moment.
+	replaced := start("reloaded", true)
+	successor := start("reloaded", true)
+	for _, srv := range []*server.Server{replaced, successor} {
+		must(t, srv.Bus().Await(ctx, func() bool { return len(srv.Bus().Providers("/world/reloaded/control")) == 2 }))
+	}
+	replaced.Close()
+
 	start("twin", true)
 	start("twin", true)
 	start("single", true)
 	start("single", false)
 
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	defer cancel()
 	for range 2 {
 		select {
 		case warning := <-warnings:

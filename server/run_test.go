@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
@@ -45,6 +46,25 @@ func TestPacing(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestASpeedThatIsAskedForLaterBeatsTheUpdateRate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := servertest.Start(t, withScripts(server.Config{SDF: pacedWorld(1), Running: true, UpdateRate: 20}, scripted{
+			preUpdate: func(step system.Step, store *ecs.Store) {
+				if world := component.WorldEntity(store); step.Iterations == 10 {
+					physics := component.Physics.Of(store, world)
+					physics.RealTimeFactor = 2
+					component.Physics.Set(store, world, physics)
+				}
+			},
+		}))
+		start := time.Now()
+		must(t, f.Run(t.Context(), 111))
+		if took, want := time.Since(start), 10*50*time.Millisecond+100*5*time.Millisecond; took != want {
+			t.Errorf("ten steps at 20 Hz and a hundred at twice real time took %v, want %v", took, want)
+		}
+	})
 }
 
 func TestAStallIsNamedAndNotFollowedByARush(t *testing.T) {

@@ -60,6 +60,16 @@ func TestContactIsSilentInTheAirAndThenCarriesTheWeight(t *testing.T) {
 	f.Expect()
 }
 
+func TestContactGoesOnWhenAWindowHasDoneWithTheContacts(t *testing.T) {
+	f := start(t, plugin("contact", "")+ground+body("0 0 0.5 0 0 0", cube+feeler("0"), ""))
+	if !f.Request("/world/"+f.World().Name+"/disable_collision", &msgs.Entity{Id: uint64(f.Entity("m::l::c"))}).GetData() {
+		t.Fatal("the request was refused")
+	}
+	if pairs := after[*msgs.Contacts](t, f, 100, feelerTopic).GetContact(); len(pairs) != 1 {
+		t.Errorf("got %v", pairs)
+	}
+}
+
 func TestContactKeepsABounceUntilItIsDue(t *testing.T) {
 	const bouncy = `<surface><bounce><restitution_coefficient>1</restitution_coefficient><threshold>0</threshold></bounce></surface>`
 	f := start(t, plugin("contact", "")+

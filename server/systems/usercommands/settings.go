@@ -125,10 +125,20 @@ func (c *commands) enableCollision(request *msgs.Entity) error {
 
 func (c *commands) disableCollision(request *msgs.Entity) error {
 	e, err := c.findCollision(request)
-	if err == nil {
+	if err == nil && !c.hasContactSensor(c.entities.Parent(e)) {
 		component.Contacts.Unset(c.entities, e)
 	}
 	return err
+}
+
+// hasContactSensor reports whether a link's contacts are wanted whoever else has done with them.
+func (c *commands) hasContactSensor(link ecs.Entity) bool {
+	for child := range c.entities.Children(link) {
+		if sensor := component.Sensor.Of(c.entities, child); sensor != nil && sensor.Type == "contact" {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *commands) findCollision(request *msgs.Entity) (ecs.Entity, error) {

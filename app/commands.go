@@ -15,12 +15,15 @@ import (
 
 // commands returns what the menus and shortcuts offer now. Sections come in the
 // order in which they first appear.
-func (s *shell) commands() []plugin.Command {
+func (s *shell) commands() []plugin.Command { return s.commandsWith(s.logCommands()) }
+
+// commandsWith lets a caller that shows no menu do without the logs, which are sought on disk.
+func (s *shell) commandsWith(logs []plugin.Command) []plugin.Command {
 	var ofPlugins []plugin.Command
 	if s.world != nil && s.world.hub != nil {
 		ofPlugins = s.world.hub.Commands()
 	}
-	return slices.Concat(s.openCommands(), s.saveCommands(), s.logCommands(), s.undoCommands(), s.panelCommands(), ofPlugins, s.windowCommands())
+	return slices.Concat(s.openCommands(), s.saveCommands(), logs, s.undoCommands(), s.panelCommands(), ofPlugins, s.windowCommands())
 }
 
 func (s *shell) openCommands() []plugin.Command {

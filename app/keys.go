@@ -25,6 +25,9 @@ func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 	canvas := s.window.Canvas()
 	widgets.DismissTooltip(canvas)
 	s.dropLostFocus()
+	if pressed.Key == fyne.KeyEscape && s.closeDialog() {
+		return true
+	}
 	focused := canvas.Focused()
 	if pressed.Key == fyne.KeyUnknown || canvas.Overlays().Top() != nil || keeps(focused, pressed) {
 		return false
@@ -42,7 +45,7 @@ func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 			return true
 		}
 	}
-	for _, command := range s.commands() {
+	for _, command := range s.commandsWith(nil) {
 		if command.Shortcut == pressed && command.Run != nil && !command.Now().Disabled {
 			command.Run()
 			taken = true
@@ -58,6 +61,20 @@ func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 		canvas.Unfocus() // It would still be sent the key's character.
 	}
 	return taken
+}
+
+// closeDialog gives up a question or the choice of a file, wherever the focus is in it.
+func (s *shell) closeDialog() (closed bool) {
+	if question, asks := s.window.Canvas().Overlays().Top().(*widgets.Dialog); asks {
+		question.Close()
+		return true
+	}
+	if s.chooser != nil && len(s.window.Canvas().Overlays().List()) == 1 {
+		s.chooser.Hide()
+		s.chooser = nil
+		return true
+	}
+	return false
 }
 
 // dropLostFocus takes the focus from a widget whose card has been closed or collapsed. Fyne

@@ -71,7 +71,7 @@ func (s *shell) AdditionsChanged() {
 	if s.world != nil && s.world.hub != nil {
 		s.chrome.Status.SetItems(s.world.hub.StatusItems())
 	}
-	s.chrome.HideEmptyMenus(s.commands())
+	s.chrome.HideEmptyMenus(s.commandsWith(nil))
 }
 
 func (s *shell) chooseWorld() {
@@ -83,7 +83,7 @@ func (s *shell) chooseFile(title, folder string, extensions ...string) {
 		return
 	}
 	chooser := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
-		if err != nil {
+		if s.chooser = nil; err != nil {
 			s.Report(problem.Place{}.Errorf("the file cannot be opened: %v", err))
 		} else if file != nil {
 			_ = file.Close() // Nothing was written; the server reads it by its name.
@@ -100,7 +100,9 @@ func (s *shell) chooseFile(title, folder string, extensions ...string) {
 	}
 	chooser.Resize(s.window.Canvas().Size().SubtractWidthHeight(60, 60).Min(fyne.NewSize(820, 560)))
 	// Fyne logs an error for each of the usual folders, such as Videos, that the user lacks.
-	if logged, ok := native.Quietly(chooser.Show); !ok {
+	if logged, ok := native.Quietly(chooser.Show); ok {
+		s.chooser = chooser
+	} else {
 		s.Report(problem.Place{}.Errorf("the file dialog failed: %s", logged))
 	}
 }

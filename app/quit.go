@@ -3,9 +3,9 @@ package app
 import (
 	"cmp"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/pergola-sim/pergola/widgets"
 )
 
 // askToQuit follows <dialog_on_exit>. A server in this process always ends with
@@ -26,17 +26,16 @@ func (s *shell) confirmQuit() {
 	if s.followsServer() {
 		prompt, closeText = "The server runs in another process, and goes on without this window.", "Close the window"
 	}
-	question := dialog.NewCustomWithoutButtons("Quit "+appName+"?", widget.NewLabel(cmp.Or(exit.Prompt, prompt)), s.window)
-	question.SetOnClosed(func() { s.askingToGo = false })
-	buttons := []fyne.CanvasObject{widget.NewButton("Cancel", question.Hide)}
+	buttons := []*widget.Button{widget.NewButton("Cancel", nil)}
 	if exit.ShowShutdown {
 		buttons = append(buttons, widget.NewButton(cmp.Or(exit.ShutdownText, "Stop the server too"), func() { s.leave(true) }))
 	}
 	if exit.ShowClose || !exit.ShowShutdown {
 		buttons = append(buttons, &widget.Button{Text: cmp.Or(exit.CloseText, closeText), Importance: widget.HighImportance, OnTapped: func() { s.leave(false) }})
 	}
-	question.SetButtons(buttons)
-	question.Show()
+	question := widgets.NewDialog(s.window.Canvas(), "Quit "+appName+"?", widgets.NewText(cmp.Or(exit.Prompt, prompt)), buttons...)
+	question.OnClosed = func() { s.askingToGo = false }
+	question.Open()
 }
 
 func (s *shell) followsServer() bool { return s.world != nil && s.world.remote && s.opening == nil }

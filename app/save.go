@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/internal/host"
@@ -126,21 +124,17 @@ func (s *shell) unlessUnsaved(proceed func()) {
 	if w.remote {
 		consequence = "Your edits last only as long as the server runs."
 	}
-	content := container.NewStack(widget.NewLabel(consequence))
-	question := dialog.NewCustomWithoutButtons("Save the changes to "+w.name+"?", content, s.window)
-	question.SetOnClosed(func() { w.askingToSave = false })
 	answer := func(label string, act func()) *widget.Button {
 		return widget.NewButton(label, func() {
-			if question.Hide(); w == s.world {
+			if w == s.world {
 				act()
 			}
 		})
 	}
 	save := answer("Save", func() { s.save(proceed) })
 	save.Importance = widget.HighImportance
-	question.SetButtons([]fyne.CanvasObject{answer("Don’t save", proceed), answer("Cancel", func() {}), save})
-	keys := widgets.NewKeyCatcher(save.OnTapped, question.Hide)
-	content.Add(keys)
-	question.Show()
-	s.window.Canvas().Focus(keys)
+	question := widgets.NewDialog(s.window.Canvas(), "Save the changes to "+w.name+"?", widgets.NewText(consequence),
+		answer("Don’t save", proceed), widget.NewButton("Cancel", nil), save)
+	question.OnClosed = func() { w.askingToSave = false }
+	question.Open()
 }

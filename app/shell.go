@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/dialog"
 
 	"github.com/pergola-sim/pergola/app/internal/chrome"
 	"github.com/pergola-sim/pergola/app/internal/host"
@@ -34,6 +35,8 @@ type shell struct {
 	settings    guiconfig.Window
 	start       *startScreen
 	askingToGo  bool
+	// chooser is the dialog that asks for a file to open, while it is shown.
+	chooser *dialog.FileDialog
 	// chosenTheme is the user's, until the configuration names another than it did.
 	chosenTheme guiconfig.Theme
 	// tellingOfProblems says that a ProblemsChanged is on its way.

@@ -28,7 +28,7 @@ func (s *shell) undoCommands() []plugin.Command {
 	return []plugin.Command{
 		{Menu: plugin.EditMenu, Section: "History", Label: "Undo", Shortcut: undoKey, State: state("Undo", history.Undo), Run: hub.Undo},
 		{Menu: plugin.EditMenu, Section: "History", Label: "Redo", Shortcut: undoKey.WithShift(), State: state("Redo", history.Redo), Run: hub.Redo},
-		{Label: "Redo", Shortcut: plugin.Ctrl(fyne.KeyY), Run: hub.Redo},
+		{Section: string(plugin.EditMenu), Label: "Redo", Shortcut: plugin.Ctrl(fyne.KeyY), Run: hub.Redo},
 		{Menu: plugin.EditMenu, Section: "History", Label: "Redo all", State: only(func() bool { return history.RedoSteps > 0 }), Run: func() {
 			for range history.RedoSteps {
 				hub.Redo()

@@ -24,6 +24,8 @@ type CardOptions struct {
 	Below bool
 	// Share is its part of that row or column, relative to the others'. Zero means one.
 	Share float32
+	// DockedHeight, unless it is zero, is all that the card needs in the column. Others get the rest of its share.
+	DockedHeight float32
 	// Position, Size, Z and Anchors apply while the card floats. A width or height
 	// too small for the content is raised. A higher Z is nearer the user.
 	Position fyne.Position

@@ -66,6 +66,13 @@ func (d *Dock) SetCards(cards []*Card) {
 	d.rearrange()
 }
 
+// MakeRoom collapses other cards if the column is too crowded for one that has just joined it.
+func (d *Dock) MakeRoom(card *Card) {
+	if slices.Contains(d.side.cards, card) {
+		d.side.makeRoom(card)
+	}
+}
+
 // Cards returns the dock's cards.
 func (d *Dock) Cards() []*Card { return slices.Clone(d.cards) }
 

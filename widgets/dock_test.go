@@ -166,3 +166,28 @@ func TestTextCanBeReadOnACardsOwnBackground(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallCardTakesOnlyWhatItNeedsUntilItIsResized(t *testing.T) {
+	small := titled("small")
+	small.DockedHeight = 98
+	_, cards, surface := dockOf(t, titled("view"), titled("a"), titled("b"), small)
+	wantBox(t, "the first card", cards[1], box{710, 0, 290, 250})
+	wantBox(t, "the small card", cards[3], box{710, 502, 290, 98})
+	test.Drag(surface, fyne.NewPos(800, 501), 0, -50)
+	wantBox(t, "the first card, after a drag elsewhere", cards[1], box{710, 0, 290, 250})
+	wantBox(t, "the small card, enlarged", cards[3], box{710, 452, 290, 148})
+}
+
+func TestANewCardInACrowdedColumnCollapsesTheEarliest(t *testing.T) {
+	dock, cards, _ := dockOf(t, titled("view"), CardOptions{}, titled("a"), titled("b"), titled("c"), titled("new"))
+	dock.MakeRoom(cards[5])
+	var collapsed []string
+	for _, card := range cards {
+		if card.Options().Collapsed {
+			collapsed = append(collapsed, card.Options().Title)
+		}
+	}
+	if !slices.Equal(collapsed, []string{"a", "b"}) {
+		t.Errorf("the collapsed cards are %q", collapsed)
+	}
+}

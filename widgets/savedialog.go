@@ -8,6 +8,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -27,28 +29,40 @@ func AskWhereToSave(window fyne.Window, title, suggestion string, chosen func(pa
 
 	browse := NewButton(icon.Folder, "", func() { d.browse(window) })
 	browse.Label = "Browse…"
-	form := widget.NewForm(widget.NewFormItem("Name", d.name), widget.NewFormItem("Folder", container.NewBorder(nil, nil, nil, browse, d.folder)))
-	question := dialog.NewCustomWithoutButtons(title, container.NewVBox(form, container.NewPadded(d.remark)), window)
-	d.save = &widget.Button{Importance: widget.HighImportance, OnTapped: func() {
-		if d.check(); !d.save.Disabled() {
-			question.Hide()
-			chosen(d.path())
-		}
-	}}
+	label := func(text string) fyne.CanvasObject {
+		name := NewText(text)
+		name.ColorName = theme.ColorNamePlaceHolder
+		return container.New(layout.NewCustomPaddedLayout(0, 0, 0, 8), name)
+	}
+	form := container.New(layout.NewFormLayout(),
+		label("Name"), d.name, label("Folder"), container.NewBorder(nil, nil, nil, browse, d.folder), label(""), d.remark)
+	d.save = &widget.Button{Importance: widget.HighImportance, OnTapped: func() { chosen(d.path()) }}
+	question := NewDialog(window.Canvas(), title, form, widget.NewButton("Cancel", nil), d.save)
+	question.Width = 520
 	d.folder.OnChanged = d.name.OnChanged
-	d.name.OnSubmitted = func(string) { d.save.OnTapped() }
+	d.name.OnSubmitted = func(string) {
+		d.check()
+		question.Accept()
+	}
 	d.folder.OnSubmitted = d.name.OnSubmitted
 	d.name.OnKey = func(key fyne.KeyName) bool {
 		if key == fyne.KeyEscape {
-			question.Hide()
+			question.Close()
 		}
 		return key == fyne.KeyEscape
 	}
 	d.check()
-	question.SetButtons([]fyne.CanvasObject{widget.NewButton("Cancel", question.Hide), d.save})
-	question.Resize(fyne.NewSize(min(560, window.Canvas().Size().Width-40), 0))
-	question.Show()
+	question.Open()
 	window.Canvas().Focus(d.name)
+	selectToStart(&d.name.Entry)
+}
+
+// selectToStart selects what lies before the cursor, so that typing replaces it. Fyne has only the keys for that.
+func selectToStart(entry *widget.Entry) {
+	shift := &fyne.KeyEvent{Name: desktop.KeyShiftLeft}
+	entry.KeyDown(shift)
+	entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyHome})
+	entry.KeyUp(shift)
 }
 
 type saveDialog struct {
@@ -64,7 +78,7 @@ func (d *saveDialog) path() string {
 	if filepath.Ext(path) == "" {
 		path += d.extension
 	}
-	if !filepath.IsAbs(path) {
+	if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~"+string(filepath.Separator)) {
 		path = filepath.Join(strings.TrimSpace(d.folder.Text), path)
 	}
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~"+string(filepath.Separator)) {

@@ -33,6 +33,8 @@ type Definition struct {
 	Group   Group
 	// Size is that of the floating card, unless its properties give one.
 	Size fyne.Size
+	// Compact says that it has no use for more than that height, even while it is docked.
+	Compact bool
 	// Main asks for the window's large area while the card is docked.
 	Main bool
 	// Below asks for the row under that area, and not the column beside it.

@@ -106,7 +106,7 @@ func (d *drawing) row(y float64) float64 {
 
 // legend names the curves and their values across the top, and returns its height.
 func (d *drawing) legend() int {
-	left, line, room := d.px(gap), d.px(lineHeight), d.width("-0.0000000")
+	left, line, room := d.px(gap), d.px(lineHeight), max(d.width("-0.00000000"), d.width("-0.0000e+000"))
 	x, y := left, line/2+d.px(2)
 	for _, curve := range d.curves {
 		name := d.px(16) + d.width(curve.Name) + d.px(gap)

@@ -141,3 +141,24 @@ func BenchmarkDrawFourFullCurves(b *testing.B) {
 		c.draw(640, 240, 1)
 	}
 }
+
+func TestALongValueInTheLegendStopsShortOfTheNextCurve(t *testing.T) {
+	for _, value := range []float64{-0.00070845, -7.9711e-119} {
+		series := seriesOf(2, 1, func(float64) float64 { return value })
+		d := chart{
+			curves: []Curve{{"a", color.Black, series}, {"b", color.RGBA{R: 0xff, A: 0xff}, &Series{}}}, x: Span{0, 1}, y: noSpan, cursor: math.NaN(),
+			paper: color.Black, ink: color.RGBA{G: 0xff, A: 0xff}, quiet: color.Black, grid: color.Black,
+		}.draw(400, 240, 1)
+		digitsEnd, nextStart := 0, 400
+		for i := range 400 * lineHeight {
+			if pixel := d.picture.RGBAAt(i%400, i/400); pixel.R > 0 {
+				nextStart = min(nextStart, i%400)
+			} else if pixel.G > 0 {
+				digitsEnd = max(digitsEnd, i%400)
+			}
+		}
+		if digitsEnd == 0 || nextStart-digitsEnd < gap {
+			t.Errorf("%g ends at %d, and the next curve's mark starts at %d", value, digitsEnd, nextStart)
+		}
+	}
+}

@@ -16,34 +16,72 @@ import (
 
 const shortcutsTitle = "Keyboard shortcuts"
 
-// ToggleShortcuts lists the shortcuts of some commands by their menus, or else their sections, in two columns.
-func (c *Chrome) ToggleShortcuts(commands []plugin.Command) {
-	if c.Sheet.Visible() && c.Sheet.title == shortcutsTitle {
-		c.Sheet.Hide()
-		return
-	}
+// gesture is a row of the list: what happens, and what to press for it.
+type gesture struct{ label, keys string }
+
+// topic is a heading of the list and its rows.
+type topic struct {
+	heading  string
+	gestures []gesture
+}
+
+// mouse comes first, since it is what a newcomer looks for.
+var mouse = topic{"Mouse", []gesture{
+	{"Pan", "Drag"}, {"Orbit", "Middle drag, Shift+drag"}, {"Zoom", "Wheel, right drag"},
+	{"Select; select more", "Click; Ctrl+click"}, {"An entity's menu", "Right click"},
+}}
+
+// topics groups the shortcuts by their menus, or else their sections. Keys that do the same share a row.
+func topics(commands []plugin.Command) []topic {
 	commands = slices.DeleteFunc(slices.Clone(commands), func(c plugin.Command) bool { return c.Shortcut.Key == "" })
 	for i, command := range commands {
 		commands[i].Section = cmp.Or(string(command.Menu), command.Section)
 	}
 	slices.SortStableFunc(commands, func(a, b plugin.Command) int { return menuRank(a.Menu) - menuRank(b.Menu) })
-	tight := layout.NewCustomPaddedVBoxLayout(3)
-	columns, headings := [2]*fyne.Container{container.New(tight), container.New(tight)}, sections(commands)
-	for _, section := range headings {
-		column := columns[0]
-		if len(column.Objects) >= (len(commands)+len(headings))/2 {
-			column = columns[1]
-		}
-		heading := widgets.NewText(section)
-		heading.Bold = true
-		column.Add(container.New(layout.NewCustomPaddedLayout(10, 0, 0, 0), heading))
+	all := []topic{mouse}
+	for _, section := range sections(commands) {
+		var rows []gesture
 		for _, command := range commands {
-			if command.Section == section {
-				column.Add(shortcutRow(command))
+			label := strings.TrimSuffix(command.Label, "…")
+			switch at := slices.IndexFunc(rows, func(g gesture) bool { return g.label == label }); {
+			case command.Section != section:
+			case at >= 0:
+				rows[at].keys += ", " + command.Shortcut.String()
+			default:
+				rows = append(rows, gesture{label, command.Shortcut.String()})
 			}
 		}
+		all = append(all, topic{section, rows})
 	}
-	c.Sheet.show(shortcutsTitle, []fyne.CanvasObject{container.NewGridWithColumns(2, columns[0], columns[1])}, nil)
+	return all
+}
+
+// ToggleShortcuts lists the uses of the mouse and the shortcuts of some commands, in two columns.
+func (c *Chrome) ToggleShortcuts(commands []plugin.Command) {
+	if c.Sheet.Visible() && c.Sheet.title == shortcutsTitle {
+		c.Sheet.Hide()
+		return
+	}
+	all, left := topics(commands), 0
+	for _, t := range all {
+		left += 1 + len(t.gestures)
+	}
+	tight := layout.NewCustomPaddedVBoxLayout(3)
+	first, second := container.New(tight), container.New(tight)
+	for _, t := range all {
+		column, rows := first, 1+len(t.gestures)
+		if len(second.Objects) > 0 || len(first.Objects)+rows > left {
+			column = second
+		}
+		left -= rows
+		heading := widgets.NewText(t.heading)
+		heading.Bold = true
+		column.Add(container.New(layout.NewCustomPaddedLayout(10, 0, 0, 0), heading))
+		for _, g := range t.gestures {
+			column.Add(shortcutRow(g))
+		}
+	}
+	c.Sheet.show(shortcutsTitle, []fyne.CanvasObject{container.NewGridWithColumns(2, first, second)}, nil)
 }
 
 func menuRank(menu plugin.Menu) int {
@@ -53,8 +91,8 @@ func menuRank(menu plugin.Menu) int {
 	return len(menus)
 }
 
-func shortcutRow(command plugin.Command) fyne.CanvasObject {
-	label, keys := widgets.NewText(strings.TrimSuffix(command.Label, "…")), widgets.NewText(command.Shortcut.String())
+func shortcutRow(g gesture) fyne.CanvasObject {
+	label, keys := widgets.NewText(g.label), widgets.NewText(g.keys)
 	label.Shrinks, keys.SizeName = true, theme.SizeNameCaptionText
 	keyCap := widgets.NewBar(theme.ColorNameInputBackground, container.New(layout.NewCustomPaddedLayout(2, 2, 7, 7), keys))
 	return container.New(layout.NewCustomPaddedLayout(0, 0, 0, 24), container.NewBorder(nil, nil, nil, keyCap, label))

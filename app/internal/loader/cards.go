@@ -33,8 +33,12 @@ func (l *Loader) frame(s *slot) {
 // options returns the card as the entry and the definition describe it, without its title and anchors.
 func (s *slot) options() widgets.CardOptions {
 	card, definition := s.entry.Card, s.instance.Definition
+	var dockedHeight float32
+	if definition.Compact && card.Share == 0 {
+		dockedHeight = definition.Size.Height
+	}
 	return widgets.CardOptions{
-		Main: definition.Main, Share: cmp.Or(float32(card.Share), 1),
+		Main: definition.Main, Share: cmp.Or(float32(card.Share), 1), DockedHeight: dockedHeight,
 		Below:    card.Area == guiconfig.Below || card.Area == "" && definition.Below,
 		Floating: card.Floating, Collapsed: card.Collapsed,
 		Position: fyne.NewPos(float32(card.X), float32(card.Y)), Z: float32(card.Z),

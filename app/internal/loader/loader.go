@@ -174,6 +174,9 @@ func (l *Loader) Add(definition plugin.Definition) {
 	}
 	l.start(entry)
 	l.arrange()
+	if s := l.find(holding(entry)); s != nil {
+		l.dock.MakeRoom(s.card)
+	}
 }
 
 // Remove stops a plugin at the user's wish.

@@ -43,7 +43,7 @@ func (f *Fixture) list() *widgets.Rows { return uitest.Find[*widgets.Rows](f.win
 // SaveAs answers the dialog that asks where to save.
 func (f *Fixture) SaveAs(path string) {
 	name := uitest.Find[*widgets.SearchField](f.window.Canvas().Overlays().Top())[0]
-	name.SetText("")
+	name.TypedShortcut(&fyne.ShortcutSelectAll{})
 	test.Type(name, path)
 	name.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 }

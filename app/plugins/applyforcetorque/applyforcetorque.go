@@ -37,7 +37,7 @@ var duration = form.Range{Name: "Duration in simulated time", Unit: "s", Least: 
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "ApplyForceTorque", Title: "Apply force and torque", Summary: "Give a link a measured push", Group: plugin.RunGroup,
-		Size: fyne.NewSize(330, 330), Load: load,
+		Size: fyne.NewSize(330, 330), Compact: true, Load: load,
 	})
 }
 

@@ -23,7 +23,7 @@ import (
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "GridConfig", Title: "Grid config", Summary: "Size, move and colour the grid", Group: plugin.ViewGroup,
-		Size: fyne.NewSize(330, 296), Load: load,
+		Size: fyne.NewSize(330, 296), Compact: true, Load: load,
 	})
 }
 

@@ -29,7 +29,7 @@ var speeds = []float64{0.1, 0.25, 0.5, 1, 2, 5, 10, 50}
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "PlaybackScrubber", Title: "Playback scrubber", Summary: "Move about in a log", Group: plugin.RunGroup,
-		Size: fyne.NewSize(460, 110), Load: load,
+		Size: fyne.NewSize(460, 110), Compact: true, Load: load,
 	})
 }
 

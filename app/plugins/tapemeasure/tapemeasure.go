@@ -23,7 +23,7 @@ import (
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "TapeMeasure", Title: "Tape measure", Summary: "Measure between two points", Group: plugin.ViewGroup,
-		Size: fyne.NewSize(330, 92), Load: load,
+		Size: fyne.NewSize(330, 92), Compact: true, Load: load,
 	})
 }
 

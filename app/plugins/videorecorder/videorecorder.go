@@ -37,7 +37,7 @@ const (
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "VideoRecorder", Title: "Video recorder", Summary: "Record the 3D view", Group: plugin.ViewGroup,
-		Size: fyne.NewSize(300, 160), Load: load,
+		Size: fyne.NewSize(300, 160), Compact: true, Load: load,
 	})
 }
 

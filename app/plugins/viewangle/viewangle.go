@@ -28,7 +28,7 @@ import (
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "ViewAngle", Title: "View angle", Summary: "Look from a side, or without perspective", Group: plugin.ViewGroup,
-		Size: fyne.NewSize(330, 276), Load: load,
+		Size: fyne.NewSize(330, 276), Compact: true, Load: load,
 	})
 }
 

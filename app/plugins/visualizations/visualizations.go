@@ -64,7 +64,7 @@ func load(host plugin.Host, _ *xmlfile.Reader) (_ fyne.CanvasObject, err error) 
 		s := &switchboard{kind: k, host: host, layer: plugin.NewLayer(host), switched: map[ecs.Entity]bool{}}
 		err = errors.Join(err, transport.Serve(host.Node(), "/gui/view/"+k.service, s.serve))
 		host.AddCommand(plugin.Command{
-			Menu: plugin.ViewMenu, Label: k.label,
+			Menu: plugin.ViewMenu, Submenu: "Look inside", Label: k.label,
 			State: func() plugin.CommandState { return plugin.CommandState{Checked: s.allOn(s.chosen())} },
 			Run:   func() { s.toggle(s.chosen()...) },
 		})

@@ -30,7 +30,7 @@ const longestArrow = 5
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "VisualizeContacts", Title: "Visualize contacts", Summary: "Show where bodies touch, and the forces", Group: plugin.ViewGroup,
-		Size: fyne.NewSize(300, 156), Load: load,
+		Size: fyne.NewSize(300, 156), Compact: true, Load: load,
 	})
 }
 

@@ -25,7 +25,7 @@ import (
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "WorldStats", Title: "World statistics", Summary: "The clocks, and the speed", Group: plugin.RunGroup,
-		Size: fyne.NewSize(290, 142), Load: load,
+		Size: fyne.NewSize(290, 142), Compact: true, Load: load,
 	})
 }
 

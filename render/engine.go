@@ -74,6 +74,7 @@ func (e *engine) color(camera draw.Camera, samples int) ([]byte, error) {
 		Background: *cmp.Or(e.options.Background, &settings.Background),
 		Sky:        settings.Sky,
 		Samples:    samples,
+		Patch:      true,
 	}
 	// Drivers copy four channels as they are, and convert to three far more slowly than this.
 	count := camera.Width * camera.Height

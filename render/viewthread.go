@@ -184,7 +184,7 @@ func (t *viewThread) refreshGuest(wanted settings, deltas []*ecs.Delta) error {
 func (t *viewThread) lookFor(look Look, draft bool) draw.Look {
 	return draw.Look{
 		Ambient: look.Ambient, Background: look.Background, Sky: look.Sky || t.scene.Settings.Sky, Grid: look.Grid,
-		Overlays: true, Samples: viewSamples, SmoothAfter: draft, SoftShadows: !draft,
+		Overlays: true, Samples: viewSamples, SmoothAfter: draft, SoftShadows: !draft, Patch: true,
 	}
 }
 

@@ -98,7 +98,6 @@ func (r *Renderer) drawGrid(p *picture) error {
 		return err
 	}
 	r.programs.setView(&p.view)
-	r.programs.setVector("ParallelRays", p.camera.parallelRays())
 	pixel := p.camera.pixelSize()
 	r.programs.setPair("PixelSize", pixel.fixed, pixel.perMetre)
 	alphaFactor := uint32(gl.ONE)

@@ -8,6 +8,7 @@ import (
 	"github.com/g3n/engine/math32"
 
 	"github.com/pergola-sim/pergola/render/internal/scene"
+	"github.com/pergola-sim/pergola/render/internal/shape"
 )
 
 // item is a visual that a pass will draw.
@@ -78,6 +79,9 @@ func newItem(visual *scene.Visual, v *view, distance float64) item {
 	}
 	if visual.Material.Wireframe() {
 		it.detail = min(it.detail, finestWireframe)
+	}
+	if v.traces && canTrace(visual, v) {
+		it.detail = shape.Hull
 	}
 	if visual.Material.Transparent() {
 		it.layer = translucent

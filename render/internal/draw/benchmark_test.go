@@ -10,7 +10,8 @@ import (
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
-// run draws pictures while a shape, if one is given, moves and so keeps the shadows changing.
+// run draws pictures while shapes, if any are given, move and so keep the shadows changing.
+// The camera moves too, unless the look asks for patches.
 func (b *bench) run(loop *testing.B, moving ...stage.Prop) {
 	b.update()
 	loop.ReportAllocs()
@@ -19,6 +20,9 @@ func (b *bench) run(loop *testing.B, moving ...stage.Prop) {
 			pose := component.Pose.Of(b.world, prop.Model)
 			pose.Rotation = pose.Rotation.Mul(spatial.RPY(0, 0, 0.01))
 			component.Pose.Set(&b.world.Store, prop.Model, pose)
+		}
+		if !b.look.Patch {
+			b.camera.Pose.Position.Y = 0.1 - b.camera.Pose.Position.Y
 		}
 		b.update()
 	}
@@ -31,6 +35,11 @@ func BenchmarkView(loop *testing.B) {
 			b.run(loop, b.addShapes(count, max(7, count/100), 0.5)...)
 		})
 	}
+	loop.Run("300_fixed_camera", func(loop *testing.B) {
+		b := newBench(loop, 1280, 720)
+		b.look.Patch = true
+		b.run(loop, b.addShapes(300, 7, 0.5)...)
+	})
 	loop.Run("300_still", func(loop *testing.B) {
 		b := newBench(loop, 1280, 720)
 		b.addShapes(300, 7, 0.5)
@@ -46,13 +55,13 @@ func BenchmarkView(loop *testing.B) {
 }
 
 func BenchmarkCamera(loop *testing.B) {
-	for _, samples := range []int{1, 4} {
-		loop.Run(fmt.Sprint(samples, "_samples"), func(loop *testing.B) {
+	for _, look := range []Look{{Samples: 1}, {Samples: 4}, {Samples: 4, Patch: true}} {
+		loop.Run(fmt.Sprint(look.Samples, "_samples_fixed_", look.Patch), func(loop *testing.B) {
 			b := newBench(loop, 640, 480)
 			b.camera.Pose = spatial.Pose{Position: spatial.V(-9, 0, 3), Rotation: spatial.RPY(0, 0.3, 0)}
 			b.camera.Fx, b.camera.Fy = 554, 554
-			b.look = Look{Ambient: b.look.Ambient, Samples: samples}
-			b.run(loop, b.addShapes(100, 10, 1)[0])
+			b.look = Look{Ambient: b.look.Ambient, Samples: look.Samples, Patch: look.Patch}
+			b.run(loop, b.addShapes(100, 10, 1)[44])
 		})
 	}
 }

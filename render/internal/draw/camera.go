@@ -55,14 +55,6 @@ func (c *Camera) pixelSize() footprint {
 	return footprint{perMetre: 1 / max(c.Fx, c.Fy)}
 }
 
-// parallelRays returns the uniform of that name.
-func (c *Camera) parallelRays() spatial.Vec3 {
-	if c.Orthographic {
-		return c.forward()
-	}
-	return spatial.Vec3{}
-}
-
 // Check says why the camera's pictures cannot be drawn by a driver with a limit to their sides.
 func (c *Camera) Check(largest int) error {
 	switch {
@@ -96,6 +88,14 @@ type view struct {
 	culling math32.Matrix4
 	// tolerance is how far a facet may lie from the curve that it stands for.
 	tolerance footprint
+	// traces has plain spheres and cylinders found pixel by pixel, in place of their facets. Software OpenGL
+	// shades sixteen pixels for the smallest triangle, so that is far quicker, but it cannot be multisampled.
+	traces    bool
+	forward   spatial.Vec3
+	near, far float64
+	// parallelRays and depthRange are the uniforms of those names.
+	parallelRays spatial.Vec3
+	depthRange   [2]float64
 }
 
 // sdfToGL turns a g3n camera, which looks along -Z with +Y up, to look along +X with +Z up.
@@ -111,7 +111,13 @@ type lens struct {
 // view returns a view whose depth runs from 1, near, to 0, far. In a
 // floating-point buffer that keeps distant surfaces apart, however close the near plane.
 func (l lens) view(c *Camera) view {
-	v := view{eye: rounded(c.Pose.Position), tolerance: c.pixelSize().times(facetTolerance)}
+	v := view{
+		eye: rounded(c.Pose.Position), tolerance: c.pixelSize().times(facetTolerance),
+		forward: c.forward().Normalized(), near: c.Near, far: c.Far, depthRange: [2]float64{1, 0},
+	}
+	if c.Orthographic {
+		v.parallelRays = v.forward
+	}
 	var projection math32.Matrix4
 	l.project(c, &projection)
 	l.turn(c, &projection, &v.culling)
@@ -120,6 +126,7 @@ func (l lens) view(c *Camera) view {
 		slope, offset = 1/(c.Far-c.Near), c.Far/(c.Far-c.Near)
 	}
 	if !l.zeroToOne {
+		v.depthRange = [2]float64{0.5, 0.5}
 		slope, offset = 2*slope-float64(projection[11]), 2*offset-float64(projection[15])
 	}
 	projection[10], projection[14] = float32(slope), float32(offset)

@@ -64,6 +64,14 @@ type sunPlan struct {
 	bottom, top float64
 }
 
+// blur returns how far beyond a caster's outline its shadow may show, in metres.
+func (plan *sunPlan) blur() float64 {
+	if plan.count == 0 {
+		return 0
+	}
+	return mapMargin * plan.cascades[plan.count-1].texel
+}
+
 // planner fits cascades to the shadows that a camera can see.
 type planner struct {
 	// shadows holds the area that each caster shades.

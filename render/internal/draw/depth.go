@@ -23,6 +23,7 @@ func (r *Renderer) Depth(s *scene.Scene, camera Camera, depths []float32) error 
 		gl.Clear(gl.DEPTH_BUFFER_BIT)
 		v := r.lens.view(&camera)
 		v.tolerance.perMetre = min(v.tolerance.perMetre, depthTolerance)
+		v.traces = r.worthTracing(s)
 		seen := func(visual *scene.Visual) bool { return !visual.Overlay && visual.Flags&camera.Mask != 0 }
 		if err := r.drawDepth(s.Visuals, &v, seen); err != nil {
 			return err
@@ -35,8 +36,8 @@ func (r *Renderer) Depth(s *scene.Scene, camera Camera, depths []float32) error 
 
 func (r *Renderer) drawDepth(visuals []*scene.Visual, v *view, wanted func(*scene.Visual) bool) error {
 	r.batcher.gather(visuals, v, wanted)
-	return r.batcher.draw(r.batcher.items, depthOnly, func(features scene.Features) error {
-		if err := r.programs.use(variant{name: "depth", features: features}); err != nil {
+	return r.batcher.draw(r.batcher.items, depthOnly, func(needed needs) error {
+		if err := r.programs.use(variant{name: "depth", needs: needed}); err != nil {
 			return err
 		}
 		r.programs.setView(v)

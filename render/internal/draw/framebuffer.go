@@ -96,6 +96,15 @@ func checkFramebuffer() error {
 	return nil
 }
 
+// readPart copies a window of the colours to its place in a whole picture, whose bottom row is first.
+func (f *framebuffer) readPart(w window, pixels []byte) {
+	pixels = pixels[:4*int(f.width)*int(f.height)]
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, f.handle)
+	gl.PixelStorei(gl.PACK_ROW_LENGTH, f.width)
+	gl.ReadPixels(w.left, w.bottom, w.width, w.height, gl.RGBA, gl.UNSIGNED_BYTE, unsafe.Pointer(&pixels[4*(int(w.bottom)*int(f.width)+int(w.left))]))
+	gl.PixelStorei(gl.PACK_ROW_LENGTH, 0)
+}
+
 // read copies the picture into pixels, top row first.
 func read[T byte | float32](f *framebuffer, channels, channelType uint32, perPixel int, pixels []T) {
 	stride := perPixel * int(f.width)

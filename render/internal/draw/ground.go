@@ -41,12 +41,13 @@ func shadowWindow(casters []*scene.Visual, ground *scene.Visual, toSun spatial.V
 		return window{}
 	}
 	up := planeNormal(ground)
-	slant, blur := 1/up.Dot(toSun), mapMargin*plan.cascades[plan.count-1].texel
+	slant, blur := 1/up.Dot(toSun), plan.blur()
 	seen := nowhere
 	for _, caster := range casters {
 		height := caster.Bounds.Centre.Sub(ground.Bounds.Centre).Dot(up)
 		centre := caster.Bounds.Centre.AddScaled(toSun, -height*slant)
 		seen = seen.union(p.view.sphereArea(centre, (caster.Bounds.Radius+blur)*slant))
 	}
-	return seen.window(p.camera)
+	const step = 16
+	return seen.window(p.camera).snapped(step, p.camera)
 }

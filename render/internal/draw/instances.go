@@ -36,30 +36,30 @@ const (
 )
 
 // draw draws items, with one call for each run of like ones. It has useProgram
-// choose and set up a program whenever the features that it must have change.
-func (b *batcher) draw(items []item, why purpose, useProgram func(scene.Features) error) error {
+// choose and set up a program whenever what is needed of it changes.
+func (b *batcher) draw(items []item, why purpose, useProgram func(needs) error) error {
 	if len(items) == 0 {
 		return nil
 	}
 	defer b.gls.DepthMask(true) // Or the next clearing would leave the depth as it is.
 	b.upload(items)
-	var current scene.Features
+	var current needs
 	for from, end := 0, 0; from < len(items); from = end {
 		first := items[from]
 		for end < len(items) && items[end].isLike(first) {
 			end++
 		}
-		level, features := first.visual.Shape.Mesh.Level(first.detail), why.needs(first.visual.Material.Features)
-		if from == 0 || features != current || !level.Uploaded {
+		level, needed := first.visual.Shape.Mesh.Level(first.detail), why.needs(first)
+		if from == 0 || needed != current || !level.Uploaded {
 			if err := b.uploadGeometry(level); err != nil {
 				return err
 			}
-			if err := useProgram(features); err != nil {
+			if err := useProgram(needed); err != nil {
 				return err
 			}
-			current = features
+			current = needed
 		}
-		b.setMaterial(first.visual, features, why)
+		b.setMaterial(first.visual, needed.features, why)
 		level.RenderSetup(b.gls)
 		b.pointAtInstance(from)
 		gl.DrawElementsInstanced(first.visual.Shape.Mesh.Mode, level.Count, gl.UNSIGNED_INT, nil, int32(end-from))
@@ -67,12 +67,15 @@ func (b *batcher) draw(items []item, why purpose, useProgram func(scene.Features
 	return nil
 }
 
-// needs returns the features of a finish that matter for a purpose.
-func (why purpose) needs(features scene.Features) scene.Features {
+func (why purpose) needs(it item) needs {
+	needed := needs{features: it.visual.Material.Features}
 	if why == depthOnly {
-		return scene.Features{Cutout: features.Cutout}
+		needed.features = scene.Features{Cutout: needed.features.Cutout}
 	}
-	return features
+	if it.detail == shape.Hull {
+		needed.traced, _ = it.visual.Shape.Mesh.Traceable()
+	}
+	return needed
 }
 
 func (it item) isLike(other item) bool {

@@ -23,6 +23,8 @@ type lightPass struct {
 	frame spatial.Mat3
 	// shadow is nil if the light casts none.
 	shadow *shadowMap
+	// plan is that of a directional light's shadow.
+	plan sunPlan
 	// ground, if not nil, has no shadows outside the window shadedGround.
 	ground       *scene.Visual
 	shadedGround window
@@ -117,6 +119,9 @@ type shadow struct {
 	owner   ecs.Entity
 	casting casting
 	sunPlan sunPlan
+	// ground and visuals are those of the sun's last map.
+	ground  *scene.Visual
+	visuals ledger
 	// lampCamera has the pose of the lamp's frame.
 	lampCamera Camera
 }
@@ -126,6 +131,7 @@ type casting struct {
 	scene   *scene.Scene
 	version uint64
 	mask    uint32
+	traced  bool
 }
 
 func (c casting) includes(v *scene.Visual) bool {

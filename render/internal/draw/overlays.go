@@ -77,13 +77,14 @@ func (r *Renderer) drawFigures(p *picture, onTop bool) error {
 }
 
 func (r *Renderer) drawSolids(p *picture) error {
-	r.batcher.gather(r.overlays.solids, &p.view, func(*scene.Visual) bool { return true })
-	return r.batcher.draw(r.batcher.items, firstLight, func(scene.Features) error {
+	faceted := p.view
+	faceted.traces = false
+	r.batcher.gather(r.overlays.solids, &faceted, func(*scene.Visual) bool { return true })
+	return r.batcher.draw(r.batcher.items, firstLight, func(needs) error {
 		if err := r.programs.use(variant{name: "solid"}); err != nil {
 			return err
 		}
 		r.programs.setView(&p.view)
-		r.programs.setVector("ParallelRays", p.camera.parallelRays())
 		pixel := p.camera.pixelSize()
 		r.programs.setPair("PixelSize", pixel.fixed, pixel.perMetre)
 		return nil

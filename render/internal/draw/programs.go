@@ -12,6 +12,7 @@ import (
 	"github.com/g3n/engine/renderer"
 
 	"github.com/pergola-sim/pergola/render/internal/scene"
+	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
@@ -23,7 +24,14 @@ var shaderFiles embed.FS
 type variant struct {
 	name                    string
 	lamp, shadow, soft, fog bool
-	features                scene.Features
+	needs
+}
+
+// needs is what a program must be able to do for an item.
+type needs struct {
+	features scene.Features
+	// traced is the kind of shape whose hull is drawn, if one is.
+	traced sdf.Shape
 }
 
 // parameters returns how many of a light's parameters the variant reads.
@@ -88,6 +96,7 @@ func (v variant) defines() gls.ShaderDefines {
 	switches := map[string]bool{
 		"LAMP": v.lamp, "SHADOW": v.shadow, "SOFT": v.soft, "FOG": v.fog,
 		"TEXTURED": v.features != scene.Features{}, "CUTOUT": v.features.Cutout,
+		"TRACED": v.traced != "", "SPHERE": v.traced == sdf.Sphere,
 	}
 	for role, has := range v.features.Maps {
 		switches["HAS_"+scene.MapNames[role]] = has
@@ -136,4 +145,8 @@ func (p *programs) setView(v *view) {
 	p.matrix = v.viewProjection
 	p.gls.UniformMatrix4fv(p.location("ViewProjection"), 1, false, &p.matrix[0])
 	p.setVector("Eye", v.eye)
+	p.setVector("ParallelRays", v.parallelRays)
+	if p.variant.traced != "" {
+		p.setPair("DepthRange", v.depthRange[0], v.depthRange[1])
+	}
 }

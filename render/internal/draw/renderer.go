@@ -20,6 +20,8 @@ type Renderer struct {
 	programs *programs
 	batcher  *batcher
 	lens     lens
+	// traces is whether tracing can be quicker than facets, as it is on software OpenGL.
+	traces bool
 
 	shadows shadows
 	planner planner
@@ -32,6 +34,7 @@ type Renderer struct {
 	overlays  overlays
 	outlines  outlines
 
+	stills                   stills
 	framebuffers             framebuffers
 	largestSide, mostSamples int32
 	smoother                 smooth.Smoother
@@ -56,8 +59,9 @@ func New(ctx context.Context, uiThread func(func()), sizes int) (*Renderer, erro
 		lens:     lens{camera: camera.New(1), zeroToOne: glContext.Supports("GL_ARB_clip_control")},
 		sky:      newSky(),
 		grid:     newGrid(),
+		traces:   glContext.IsSoftware(),
 	}
-	r.framebuffers.room = 3 * sizes
+	r.framebuffers.room, r.stills.room = 3*sizes, sizes
 	r.largestSide, r.mostSamples = limit(gl.MAX_RENDERBUFFER_SIZE), limit(gl.MAX_SAMPLES)
 	if r.lens.zeroToOne {
 		gl.ClipControl(gl.LOWER_LEFT, gl.ZERO_TO_ONE)
@@ -94,15 +98,25 @@ func (r *Renderer) guard(camera *Camera, passes func() error) (err error) {
 		if recorded := r.context.Err(); err == nil {
 			err = recorded
 		}
+		if err != nil {
+			r.stills.kept = nil // One may be half up to date.
+			gl.Disable(gl.SCISSOR_TEST)
+		}
 	}()
 	return passes()
 }
 
 // drawCasters draws what a light sees into the part of the map in use that starts at a texel.
 func (r *Renderer) drawCasters(visuals []*scene.Visual, now casting, camera *Camera, left, bottom int32) error {
+	v := r.casterView(now, camera, left, bottom)
+	return r.drawDepth(visuals, &v, now.includes)
+}
+
+// casterView directs drawing to a part of the map in use, and returns the light's view for it.
+func (r *Renderer) casterView(now casting, camera *Camera, left, bottom int32) view {
 	gl.Viewport(left, bottom, int32(camera.Width), int32(camera.Height))
 	v := r.lens.view(camera)
 	// The filter blurs an outline over three texels, which hides coarser facets.
-	v.tolerance = v.tolerance.times(2)
-	return r.drawDepth(visuals, &v, now.includes)
+	v.tolerance, v.traces = v.tolerance.times(2), now.traced
+	return v
 }

@@ -35,7 +35,6 @@ func (m *shadowMap) allocate(width, height int32) error {
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.LINEAR)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_FUNC, gl.GEQUAL)
 	gl.GenFramebuffers(1, &m.framebuffer)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, m.framebuffer)
@@ -50,6 +49,11 @@ func (m *shadowMap) bind(p *programs) {
 	const unit = 15
 	p.gls.ActiveTexture(gl.TEXTURE0 + unit)
 	p.gls.BindTexture(gl.TEXTURE_2D, m.texture)
+	mode := int32(gl.NONE)
+	if p.variant.soft {
+		mode = gl.COMPARE_REF_TO_TEXTURE
+	}
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, mode)
 	p.setInt("ShadowMap", unit)
 }
 

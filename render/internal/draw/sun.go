@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"github.com/go-gl/gl/v3.3-core/gl"
+
 	"github.com/pergola-sim/pergola/render/internal/scene"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -14,16 +16,50 @@ func (r *Renderer) drawSunShadow(p *picture, pass *lightPass, shadow *shadow) er
 	r.findCasters(p.casting, ground)
 	plan := r.planner.plan(r.casters, lightRotation(pass.light), p.camera)
 	if plan != shadow.sunPlan || p.casting != shadow.casting {
-		shadow.casting = casting{}
-		if err := r.drawCascades(&plan, &shadow.shadowMap, p.casting); err != nil {
+		if err := r.updateCascades(&plan, shadow, ground, p.casting); err != nil {
 			return err
 		}
-		shadow.sunPlan, shadow.lampCamera, shadow.casting = plan, Camera{}, p.casting
 	}
-	pass.shadow = &shadow.shadowMap
+	pass.shadow, pass.plan = &shadow.shadowMap, plan
 	pass.describeCascades(&plan, p.view.eye)
 	if ground != nil {
 		pass.ground, pass.shadedGround = ground, shadowWindow(r.casters, ground, pass.frame.Z, &plan, p)
+	}
+	return nil
+}
+
+// updateCascades redraws only where visuals have changed, if they are few and the map lies as it did.
+func (r *Renderer) updateCascades(plan *sunPlan, shadow *shadow, ground *scene.Visual, now casting) (err error) {
+	before, changed := shadow.casting, shadow.visuals.update(now.scene.Visuals)
+	before.version, shadow.casting = now.version, casting{}
+	if *plan == shadow.sunPlan && before == now && ground == shadow.ground && len(changed) < len(r.casters) {
+		err = r.patchCascades(plan, &shadow.shadowMap, now, changed)
+	} else {
+		err = r.drawCascades(plan, &shadow.shadowMap, now)
+	}
+	if err == nil {
+		shadow.sunPlan, shadow.lampCamera, shadow.ground, shadow.casting = *plan, Camera{}, ground, now
+	}
+	return err
+}
+
+func (r *Renderer) patchCascades(plan *sunPlan, depths *shadowMap, now casting, changed []scene.Bounds) error {
+	gl.BindFramebuffer(gl.FRAMEBUFFER, depths.framebuffer)
+	defer gl.Disable(gl.SCISSOR_TEST)
+	var left int32
+	for _, c := range plan.cascades[:plan.count] {
+		camera := plan.camera(c)
+		v := r.casterView(now, &camera, left, 0)
+		if patch := v.boundsArea(changed).window(&camera).grown(patchMargin, &camera); !patch.isEmpty() {
+			v.narrow(patch, &camera)
+			patch.left += left
+			patch.confine()
+			gl.Clear(gl.DEPTH_BUFFER_BIT)
+			if err := r.drawDepth(r.casters, &v, now.includes); err != nil {
+				return err
+			}
+		}
+		left += int32(camera.Width)
 	}
 	return nil
 }

@@ -2,9 +2,9 @@ package draw
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/g3n/engine/math32"
-	"github.com/go-gl/gl/v3.3-core/gl"
 
 	"github.com/pergola-sim/pergola/render/internal/scene"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -28,20 +28,24 @@ func (r *Renderer) drawSurfaces(p *picture, items []item) error {
 
 // drawFirstLight spares the ground the search for shadows where none can fall.
 func (r *Renderer) drawFirstLight(p *picture, items []item) error {
-	pass, last := r.passes[0], len(items)-1
-	if items[last].visual != pass.ground || items[last].layer == translucent {
+	pass := r.passes[0]
+	at := slices.IndexFunc(items, func(it item) bool { return it.visual == pass.ground && it.layer != translucent })
+	if at < 0 {
 		return r.drawLit(p, &pass, items, firstLight)
 	}
-	err := r.drawLit(p, &pass, items[:last], firstLight)
-	defer gl.Disable(gl.SCISSOR_TEST)
-	pass.shadedGround.confine()
-	err = errors.Join(err, r.drawLit(p, &pass, items[last:], firstLight))
-	pass.shadow = nil
-	for _, sunny := range pass.shadedGround.surround(p.camera) {
-		sunny.confine()
-		err = errors.Join(err, r.drawLit(p, &pass, items[last:], firstLight))
+	err := r.drawLit(p, &pass, items[:at], firstLight)
+	ground, sunny := items[at:at+1], pass
+	if p.confine(pass.shadedGround) {
+		err = errors.Join(err, r.drawLit(p, &pass, ground, firstLight))
 	}
-	return err
+	sunny.shadow = nil
+	for _, w := range pass.shadedGround.surround(p.camera) {
+		if p.confine(w) {
+			err = errors.Join(err, r.drawLit(p, &sunny, ground, firstLight))
+		}
+	}
+	p.confine(p.drawn)
+	return errors.Join(err, r.drawLit(p, &pass, items[at+1:], firstLight))
 }
 
 // drawTranslucent draws items that are in order from far to near. Each must have
@@ -67,26 +71,25 @@ func (r *Renderer) addLight(p *picture, pass *lightPass, items []item) error {
 		}
 	}
 	if pass.isLamp() {
-		lampWindow(pass.light, p).confine()
-		defer gl.Disable(gl.SCISSOR_TEST)
+		p.confine(lampWindow(pass.light, p))
+		defer p.confine(p.drawn)
 	}
 	return r.drawLit(p, pass, r.lit, furtherLight)
 }
 
 func (r *Renderer) drawLit(p *picture, pass *lightPass, items []item, why purpose) error {
-	return r.batcher.draw(items, why, func(features scene.Features) error { return r.useLight(p, pass, why, features) })
+	return r.batcher.draw(items, why, func(needed needs) error { return r.useLight(p, pass, why, needed) })
 }
 
-func (r *Renderer) useLight(p *picture, pass *lightPass, why purpose, features scene.Features) error {
+func (r *Renderer) useLight(p *picture, pass *lightPass, why purpose, needed needs) error {
 	fog := p.scene.Settings.Fog
 	foggy := fog.Type != "" && fog.Type != sdf.NoFog
-	wanted := variant{name: "surface", lamp: pass.isLamp(), shadow: pass.shadow != nil, fog: foggy, features: features}
+	wanted := variant{name: "surface", lamp: pass.isLamp(), shadow: pass.shadow != nil, fog: foggy, needs: needed}
 	wanted.soft = wanted.shadow && p.look.SoftShadows
 	if err := r.programs.use(wanted); err != nil {
 		return err
 	}
 	r.programs.setView(&p.view)
-	r.programs.setVector("ParallelRays", p.camera.parallelRays())
 	pass.setUniforms(r.programs, p.view.eye)
 	var ambient math32.Vector4
 	var fogColor math32.Color

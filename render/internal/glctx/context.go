@@ -44,7 +44,11 @@ func Open(ctx context.Context, uiThread func(func())) (*Context, error) {
 		release()
 		return nil, unavailable(err)
 	}
-	return &Context{GLS: state, release: release}, nil
+	opened := &Context{GLS: state, release: release}
+	if opened.IsSoftware() {
+		keepFreedMemory()
+	}
+	return opened, nil
 }
 
 // Close destroys the context and everything in it.

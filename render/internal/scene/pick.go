@@ -25,7 +25,7 @@ func (s *Scene) Pick(origin, direction spatial.Vec3, within float64) (hit Hit, f
 		if v.Overlay || !v.Drawable() || !v.Bounds.nearRay(origin, direction, within) {
 			continue
 		}
-		if distance, normal, ok := v.raycast(origin, direction); ok && distance < within {
+		if distance, normal, ok := v.raycast(origin, direction, within); ok && distance < within {
 			within, found = distance, true
 			hit = Hit{Visual: v.Entity, Point: origin.AddScaled(direction, distance), Normal: normal}
 		}
@@ -43,7 +43,7 @@ func (b *Bounds) nearRay(origin, direction spatial.Vec3, length float64) bool {
 	return toCentre.AddScaled(direction, -along).Length() <= b.Radius
 }
 
-func (v *Visual) raycast(origin, direction spatial.Vec3) (distance float64, normal spatial.Vec3, hit bool) {
+func (v *Visual) raycast(origin, direction spatial.Vec3, far float64) (distance float64, normal spatial.Vec3, hit bool) {
 	world := v.MatrixWorld()
 	// The axes are perpendicular, so each row of the inverse is an axis over its squared length.
 	inverseRow := func(i int) spatial.Vec3 {
@@ -52,7 +52,7 @@ func (v *Visual) raycast(origin, direction spatial.Vec3) (distance float64, norm
 	}
 	toMesh := spatial.Mat3{X: inverseRow(0), Y: inverseRow(1), Z: inverseRow(2)}
 	distance, normal, hit = v.Shape.Mesh.Raycast(
-		toMesh.Apply(origin.Sub(v.Bounds.Centre)), toMesh.Apply(direction), v.Material.Side() == material.SideDouble)
+		toMesh.Apply(origin.Sub(v.Bounds.Centre)), toMesh.Apply(direction), far, v.Material.Side() == material.SideDouble)
 	normal = toMesh.ApplyTransposed(normal).Normalized()
 	return distance, normal.Scale(-math.Copysign(1, normal.Dot(direction))), hit
 }

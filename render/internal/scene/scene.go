@@ -28,6 +28,8 @@ type Scene struct {
 	// Version grows whenever a picture may have changed, and ShadowVersion
 	// whenever the shadows that a given light casts may have.
 	Version, ShadowVersion uint64
+	// restamped is the part of Version that is owed to single visuals.
+	restamped uint64
 
 	replica  ecs.Store
 	root     *core.Node
@@ -66,6 +68,9 @@ func New(options Options) *Scene {
 	s.Clear()
 	return s
 }
+
+// SettingVersion grows whenever a picture may have changed otherwise than by a visual's [Visual.Stamp].
+func (s *Scene) SettingVersion() uint64 { return s.Version - s.restamped }
 
 // Clear forgets the world, and keeps the ghost and the overlays.
 func (s *Scene) Clear() {
@@ -186,7 +191,7 @@ func (s *Scene) repaintVisual(e ecs.Entity) {
 		if v.Material.Finish != before.Finish || v.Material.Opacity != before.Opacity {
 			s.touch(v)
 		} else if v.Material != before {
-			s.Version++
+			s.restamp(v)
 		}
 	}
 }

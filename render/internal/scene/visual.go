@@ -28,6 +28,8 @@ type Visual struct {
 	Overlay bool
 	// Bounds is in the world frame.
 	Bounds Bounds
+	// Stamp is renewed whenever the visual moves or looks otherwise. No two in a scene are the same.
+	Stamp uint64
 
 	scene *Scene
 	// slot is the visual's index in Scene.Visuals.
@@ -138,8 +140,14 @@ func (s *Scene) removeVisual(v *Visual) {
 	s.touch(v)
 }
 
-func (s *Scene) touch(v *Visual) {
+func (s *Scene) restamp(v *Visual) {
 	s.Version++
+	s.restamped++
+	v.Stamp = s.Version
+}
+
+func (s *Scene) touch(v *Visual) {
+	s.restamp(v)
 	if !v.Overlay {
 		s.ShadowVersion++
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/g3n/engine/geometry"
 
+	"github.com/pergola-sim/pergola/server/raycast"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -18,6 +19,10 @@ var segmentCounts = [...]int{8, 12, 16, 20, 24, 32, 40, 48, 64, 96, 128, 192, 25
 
 // pickingLevel is within a thousandth of the radius of the true surface.
 const pickingLevel = 9
+
+// Hull is the level of detail of a [Mesh.Traceable] mesh at which a shader finds the true
+// surface within a few triangles: a unit square for a sphere, or a unit cube for a cylinder.
+const Hull = len(segmentCounts)
 
 // Mesh is a primitive of unit size or a piece of a larger shape, which each visual scales.
 type Mesh struct {
@@ -32,11 +37,11 @@ type Mesh struct {
 	// of one segment. It is 0 for a mesh without curves, which has one level.
 	gap    float64
 	build  func(segments int, radius float64) outline
-	levels [len(segmentCounts)]*Level
+	levels [Hull + 1]*Level
 	// skin is the outline of a mesh that Bend changes.
 	skin *outline
-	// pickable is built apart from the levels, which belong to the render thread.
-	pickable func() outline
+	// pickable is built when first needed, and apart from the levels, which belong to the render thread.
+	pickable func() *raycast.Mesh
 }
 
 // Level is a mesh at one level of detail.
@@ -49,7 +54,7 @@ type Level struct {
 }
 
 // sagittas holds how far each level's chords fall inside a unit circle.
-var sagittas = func() (depths [len(segmentCounts)]float64) {
+var sagittas = func() (depths [Hull + 1]float64) {
 	for i, segments := range segmentCounts {
 		depths[i] = 1 - math.Cos(math.Pi/float64(segments))
 	}
@@ -58,6 +63,11 @@ var sagittas = func() (depths [len(segmentCounts)]float64) {
 
 // IsPlane reports whether the mesh is SDF's plane, which faces +Z.
 func (m *Mesh) IsPlane() bool { return m.key.shape == sdf.Plane }
+
+// Traceable returns sdf.Sphere or sdf.Cylinder if the mesh is one, and so has a [Hull].
+func (m *Mesh) Traceable() (kind sdf.Shape, ok bool) {
+	return m.key.shape, m.key.shape == sdf.Sphere || m.key.shape == sdf.Cylinder
+}
 
 // Compare orders meshes, whatever the order in which they were made.
 func (m *Mesh) Compare(other *Mesh) int {
@@ -73,12 +83,12 @@ func (m *Mesh) Compare(other *Mesh) int {
 // Detail returns the coarsest level whose surface is within tolerance of the
 // true one, on either side. The tolerance is a fraction of the shape's radius.
 func (m *Mesh) Detail(tolerance float64) int {
-	for level := range sagittas {
+	for level := range segmentCounts {
 		if m.gap == 0 || m.Deviation(level) <= tolerance {
 			return level
 		}
 	}
-	return len(sagittas) - 1
+	return len(segmentCounts) - 1
 }
 
 // Deviation returns how far a level may be from the true surface, as a fraction of the radius.
@@ -96,6 +106,12 @@ func (m *Mesh) Level(detail int) *Level {
 // outline builds a level with its corners as far outside the true surface as its
 // facets are inside, which takes half the triangles for the same error.
 func (m *Mesh) outline(detail int) outline {
+	switch {
+	case detail == Hull && m.key.shape == sdf.Sphere:
+		return plane(0, 0)
+	case detail == Hull:
+		return box(0, 0)
+	}
 	return m.build(segmentCounts[detail], 1/(1-m.Deviation(detail)))
 }
 

@@ -58,7 +58,8 @@ func (o *outline) centre(m *Mesh) {
 
 // fixedMesh returns a mesh that has one level of detail, which is an outline with at least one vertex.
 func fixedMesh(o *outline) *Mesh {
-	m := &Mesh{Mode: gls.TRIANGLES, build: func(int, float64) outline { return *o }, pickable: func() outline { return *o }}
+	m := &Mesh{Mode: gls.TRIANGLES, build: func(int, float64) outline { return *o }}
+	m.pickAt(0)
 	o.centre(m)
 	return m
 }

@@ -55,6 +55,7 @@ func (f Fitted) Bend(joints []mesh.Transform) bool {
 		skin.addVertex(bend(position, f.Part.Normals[i], f.Part.Weights[i], joints))
 	}
 	skin.centre(f.Mesh)
+	f.Mesh.pickAt(0)
 	if level := f.Mesh.levels[0]; level != nil {
 		level.VBO(gls.VertexPosition).Update()
 		level.VBO(gls.VertexNormal).Update()

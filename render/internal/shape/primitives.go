@@ -2,7 +2,6 @@ package shape
 
 import (
 	"math"
-	"sync"
 
 	"github.com/g3n/engine/geometry"
 	"github.com/g3n/engine/gls"
@@ -29,7 +28,7 @@ func newPrimitive(shape sdf.Shape, proportion float64) *Mesh {
 	default:
 		m.HalfSize, m.gap, m.build = spatial.V(1, 1, 1), 2, sphere
 	}
-	m.pickable = sync.OnceValue(func() outline { return m.outline(pickingLevel) })
+	m.pickAt(pickingLevel)
 	return m
 }
 

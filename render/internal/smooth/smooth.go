@@ -11,6 +11,9 @@ import (
 // contrast is the least difference in a channel that makes an edge.
 const contrast = 24
 
+// highBits are those of a pixel in one of which it must differ to make an edge.
+const highBits = 0xf0f0f0
+
 // border says which of a pixel's sides lie on an edge.
 type border uint8
 
@@ -64,16 +67,38 @@ func (s *Smoother) findBorders(width int) {
 	stride := 4 * width
 	for start := 0; start < len(s.pixels); start += stride {
 		row, above := s.pixels[start:start+stride], s.pixels[max(start-stride, 0):][:stride]
-		previous := binary.LittleEndian.Uint32(row)
-		for x := 0; x+4 <= len(row); x += 4 {
+		for x := 0; x < stride; x += 4 {
+			x += plainBytes(row, above, x)
+			if x == stride {
+				break
+			}
 			here, up := binary.LittleEndian.Uint32(row[x:]), binary.LittleEndian.Uint32(above[x:])
-			// Most pixels differ from their neighbours in the lowest bits at most.
-			if ((here^up)|(here^previous))&0xf0f0f0 != 0 || here>>24 != 0xff {
+			previous := binary.LittleEndian.Uint32(row[max(x-4, 0):])
+			if ((here^up)|(here^previous))&highBits != 0 || here>>24 != 0xff {
 				s.mark((start+x)/4, width, here, up, previous)
 			}
-			previous = here
 		}
 	}
+}
+
+// plainBytes returns how much of a row can be skipped from x on. Most pixels are opaque, and
+// differ from their neighbours in the lowest bits at most, so they are looked at four at a time.
+func plainBytes(row, above []byte, x int) int {
+	const high, alpha = highBits<<32 | highBits, 0xff000000ff000000
+	if x == 0 {
+		return 0
+	}
+	rest, over := row[x-4:], above[x:]
+	for len(rest) >= 20 && len(over) >= 16 {
+		a, b := binary.LittleEndian.Uint64(rest[4:]), binary.LittleEndian.Uint64(rest[12:])
+		differences := (a ^ binary.LittleEndian.Uint64(rest)) | (b ^ binary.LittleEndian.Uint64(rest[8:])) |
+			(a ^ binary.LittleEndian.Uint64(over)) | (b ^ binary.LittleEndian.Uint64(over[8:]))
+		if differences&high != 0 || a&b&alpha != alpha {
+			break
+		}
+		rest, over = rest[16:], over[16:]
+	}
+	return len(above) - len(over) - x
 }
 
 func (s *Smoother) mark(index, width int, here, up, previous uint32) {

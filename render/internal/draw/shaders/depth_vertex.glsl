@@ -2,8 +2,10 @@
 #include <instance>
 #include <mapping>
 #include <vertex_mapping>
+#include <traced>
+#include <vertex_hull>
 
 void main() {
-	gl_Position = ViewProjection * vec4(positionFromEye(), 1.0);
+	placeVertex();
 	mapVertex();
 }

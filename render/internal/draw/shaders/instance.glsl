@@ -14,6 +14,11 @@ uniform vec3 Eye;
 // Each light's pass must find a surface at the very depth that the first pass left.
 invariant gl_Position;
 
+// The axes are perpendicular, so dividing by this turns their transpose into their inverse.
+vec3 squaredScale() {
+	return vec3(dot(AxisX, AxisX), dot(AxisY, AxisY), dot(AxisZ, AxisZ));
+}
+
 vec3 positionFromEye() {
 	return mat3(AxisX, AxisY, AxisZ) * VertexPosition + (Origin.xyz - Eye);
 }

@@ -21,7 +21,7 @@ vec3 directionToLight() {
 }
 
 #ifdef SHADOW
-float lamplight(vec3 facing, vec3 toLight, float distance) {
+float lamplight(vec3 facing, vec3 toLight, float distance, bool lit) {
 	// A cube has a column for each axis, with the negative face in the lower row.
 	vec3 size = abs(position) * IS_CUBE;
 	bool alongX = size.x > max(size.y, size.z);
@@ -34,17 +34,17 @@ float lamplight(vec3 facing, vec3 toLight, float distance) {
 	float perMetre = 1.0 / max(abs(point.z), 1e-6);
 	vec2 seen = vec2(point.z > 0.0 ? -point.x : point.x, point.y) * perMetre;
 	vec2 faces = 1.0 + vec2(2.0, 1.0) * IS_CUBE;
-	return unshaded((face + 0.5) * FACE_SIZE + seen * FOCAL_LENGTH, DEPTH_LINE.x + DEPTH_LINE.y * perMetre, 1.0 / (faces * FACE_SIZE));
+	return unshaded((face + 0.5) * FACE_SIZE + seen * FOCAL_LENGTH, DEPTH_LINE.x + DEPTH_LINE.y * perMetre, 1.0 / (faces * FACE_SIZE), lit);
 }
 #endif
 
-float strength(vec3 facing, vec3 toLight) {
+float strength(vec3 facing, vec3 toLight, bool lit) {
 	float distance = length(position);
 	// Gazebo takes 0.5 for the constant term, whatever the file says.
 	float share = pow(clamp((toLight.z - COS_OUTER) * CONE_SCALE, 1e-9, 1.0), FALLOFF)
 		* (1.0 - distance * FADE_PER_METRE) / (0.5 + distance * (LINEAR + distance * QUADRATIC));
 #ifdef SHADOW
-	share *= lamplight(facing, toLight, distance);
+	share *= lamplight(facing, toLight, distance, lit);
 #endif
 	return share;
 }

@@ -18,8 +18,7 @@ void main() {
 	// Moving along the line of sight wins over a visual of the same shape.
 	position += toEye * (PixelSize.x + PixelSize.y * length(position));
 	gl_Position = ViewProjection * vec4(position, 1.0);
-	vec3 squaredScale = vec3(dot(AxisX, AxisX), dot(AxisY, AxisY), dot(AxisZ, AxisZ));
-	normal = normalize(mat3(AxisX, AxisY, AxisZ) * (VertexNormal / squaredScale));
+	normal = normalize(mat3(AxisX, AxisY, AxisZ) * (VertexNormal / squaredScale()));
 	// From a little above, so that no two faces of a box are alike.
 	toLight = toEye + vec3(0.1, 0.2, 0.45);
 	paint = DiffuseOpacity;

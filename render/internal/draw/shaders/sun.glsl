@@ -12,7 +12,7 @@ bool covers(vec4 area) {
 	return min(inside.x, inside.y) > 0.0;
 }
 
-float strength(vec3 facing, vec3 toLight) {
+float strength(vec3 facing, vec3 toLight, bool lit) {
 	// A cascade's grid is the texel that the frame's origin falls on, and the texels in a metre.
 	vec3 grid = mix(vec3(0.0), parameters[5].xyz, bvec3(covers(parameters[4])));
 	grid = mix(grid, parameters[3].xyz, bvec3(covers(parameters[2])));
@@ -21,11 +21,10 @@ float strength(vec3 facing, vec3 toLight) {
 	vec2 depthLine = parameters[6].zw;
 
 	vec3 point = position + facing * (clearance(facing.z) / max(grid.z, 1e-6));
-	float lit = unshaded(grid.xy + point.xy * grid.z, depthLine.x + depthLine.y * point.z, texelSize);
-	return grid.z > 0.0 ? lit : 1.0;
+	return unshaded(grid.xy + point.xy * grid.z, depthLine.x + depthLine.y * point.z, texelSize, lit && grid.z > 0.0);
 }
 #else
-float strength(vec3 facing, vec3 toLight) {
+float strength(vec3 facing, vec3 toLight, bool lit) {
 	return 1.0;
 }
 #endif

@@ -5,9 +5,14 @@
 // uniforms: the vertices work out what they can, and relay the rest.
 
 // In the light's frame, whose -Z is the way that the light shines.
-VARYING vec3 position;
-VARYING vec3 normal;
+VARYING vec3 vertexPosition;
 VARYING vec3 toEye;
+#ifdef TRACED
+// Turns a normal of the unit shape.
+flat VARYING mat3 normalFrame;
+#else
+VARYING vec3 normal;
+#endif
 
 #ifdef TEXTURED
 flat VARYING Material relayedMaterial;

@@ -4,13 +4,13 @@
 #include <surface_varyings>
 #include <mapping>
 #include <vertex_mapping>
+#include <traced>
+#include <vertex_hull>
 
 layout(location = 7) in vec4 DiffuseOpacity;
 layout(location = 8) in vec4 SpecularRoughness;
 layout(location = 9) in vec4 EmissiveMetalness;
 
-// The camera's axis if it is orthographic, or else zero.
-uniform vec3 ParallelRays;
 uniform mat3 LightFrame;
 uniform vec3 LightOrigin;
 uniform vec3 LightDiffuse;
@@ -21,14 +21,18 @@ uniform vec4 Parameters[PARAMETERS];
 #endif
 
 void main() {
-	vec3 fromEye = positionFromEye();
-	gl_Position = ViewProjection * vec4(fromEye, 1.0);
-	toEye = LightFrame * -(ParallelRays == vec3(0.0) ? fromEye : ParallelRays * dot(ParallelRays, fromEye));
-	// The axes are perpendicular, so this is the inverse transpose.
-	vec3 squaredScale = vec3(dot(AxisX, AxisX), dot(AxisY, AxisY), dot(AxisZ, AxisZ));
-	normal = LightFrame * normalize(mat3(AxisX, AxisY, AxisZ) * (VertexNormal / squaredScale));
+	vec3 fromEye = placeVertex();
+	toEye = LightFrame * -lineOfSight(fromEye);
+	vec3 squared = squaredScale();
+	mat3 turn = LightFrame * mat3(AxisX / squared.x, AxisY / squared.y, AxisZ / squared.z);
+	vertexPosition = LightFrame * (fromEye - LightOrigin);
+#ifdef TRACED
+	normalFrame = turn;
+#else
+	normal = normalize(turn * VertexNormal);
 	// A coarse mesh would be in the shadow of a finer one of the same shape.
-	position = LightFrame * (fromEye - LightOrigin) + normal * Origin.w;
+	vertexPosition += normal * Origin.w;
+#endif
 	mapVertex();
 
 	Material material = Material(DiffuseOpacity, SpecularRoughness, EmissiveMetalness);

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -42,6 +43,9 @@ type Window struct {
 
 // Show shows a window, or says why that cannot be done.
 func Show(window fyne.Window) (Window, error) {
+	if runtime.GOOS == "linux" { // Elsewhere OpenGL is seldom in software.
+		quickenShaders()
+	}
 	shown := Window{canvas: window.Canvas()}
 	logged, _ := Quietly(func() {
 		window.Show()

@@ -11,10 +11,14 @@ import (
 	"github.com/pergola-sim/pergola/cmd/pergola/internal/cli"
 	"github.com/pergola-sim/pergola/render"
 	"github.com/pergola-sim/pergola/server/library"
+	"github.com/pergola-sim/pergola/server/physics/mujoco"
 )
 
 func graphics() cli.Graphics {
-	return cli.Graphics{RegisterRenderer: render.Register, OpenWindow: openWindow, ListPlugins: func() library.Listing { return app.ListPlugins(os.Getenv) }}
+	return cli.Graphics{
+		RegisterPhysics: mujoco.Register, RegisterRenderer: render.Register, OpenWindow: openWindow,
+		ListPlugins: func() library.Listing { return app.ListPlugins(os.Getenv) },
+	}
 }
 
 func openWindow(ctx context.Context, window cli.Window) error {

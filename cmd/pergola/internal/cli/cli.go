@@ -26,8 +26,10 @@ const (
 // ErrReported ends the program with a failure that the user has already been told of.
 var ErrReported = errors.New("failed")
 
-// Graphics is what only a build with OpenGL can do.
+// Graphics is what needs OpenGL or cgo, which this package does without.
 type Graphics struct {
+	// RegisterPhysics offers further physics engines to every server. It may be nil.
+	RegisterPhysics func(*system.Registry)
 	// RegisterRenderer offers the render engine to a server with no window. It may be nil.
 	RegisterRenderer func(*system.Registry)
 	// ListPlugins tells of the GUI plugins. It may be nil.
@@ -63,7 +65,8 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer, graphics
 	if len(args) > 0 && args[0] == "gz" {
 		return gz(ctx, args[1:], stdout, stderr, graphics)
 	}
-	root := newRootCommand(graphics)
+	root := newRootCommand(graphics.withPhysics())
+	root.PersistentPreRunE = graphics.tryPhysics
 	root.SetArgs(joinVerbosity(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -124,9 +124,16 @@ func (l List) Error() string {
 }
 
 // From returns the problems that err holds. Any other error, or a lone problem with
-// no place, becomes one problem at the given place, and nil becomes none.
+// no place, becomes one problem at the given place, and nil becomes none. Errors
+// that [errors.Join] has joined are taken one by one.
 func From(err error, place Place) List {
 	var list List
+	if parts := joined(err); parts != nil {
+		for _, part := range parts {
+			list.Add(From(part, place)...)
+		}
+		return list
+	}
 	var single Problem
 	switch {
 	case err == nil:
@@ -140,6 +147,22 @@ func From(err error, place Place) List {
 		return List{single}
 	}
 	return List{place.Errorf("%v", err)}
+}
+
+// joined returns the parts of a join. One that is wrapped counts only if it holds a
+// problem, as otherwise the wrapper's words are wanted.
+func joined(err error) []error {
+	var join interface {
+		error
+		Unwrap() []error
+	}
+	if !errors.As(err, &join) || errors.Join(join.Unwrap()...) == nil || errors.Join(join.Unwrap()...).Error() != join.Error() {
+		return nil // Errorf with several %w has the same method, but makes one sentence.
+	}
+	if err.Error() != join.Error() && !errors.As(join, new(Problem)) && !errors.As(join, new(List)) {
+		return nil
+	}
+	return join.Unwrap()
 }
 
 // Reporter receives problems as they arise. It may be called from any goroutine.

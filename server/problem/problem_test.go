@@ -31,3 +31,18 @@ func TestListsTravelAsErrors(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestEveryPartOfAJoinIsKept(t *testing.T) {
+	here, there := problem.Place{File: "here"}, problem.Place{File: "there"}
+	one, two := errors.New("one"), errors.New("two")
+	for want, err := range map[string]error{
+		"here: error: one\nthere: warning: b\nhere: error: c\nhere: error: two": errors.Join(one, problem.List{there.Warningf("b")}, errors.Join(problem.Place{}.Errorf("c"), two)),
+		"there: error: a\nthere: error: b":                                      fmt.Errorf("wrapped: %w", errors.Join(there.Errorf("a"), nil, there.Errorf("b"))),
+		"here: error: wrapped: one\ntwo":                                        fmt.Errorf("wrapped: %w", errors.Join(one, two)),
+		"here: error: one, and then two":                                        fmt.Errorf("%w, and then %w", one, two),
+	} {
+		if got := problem.From(err, here).Error(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

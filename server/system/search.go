@@ -85,7 +85,14 @@ func renderSearch(r *Registry) library.Search[Registry, engine[rendering.Factory
 }
 
 func sensorSearch(r *Registry) library.Search[Registry, SensorType] {
-	return newSearch(r, "sensor type", func(r *Registry) map[string]SensorType { return r.sensors }, r.installed)
+	search := newSearch(r, "sensor type", func(r *Registry) map[string]SensorType { return r.sensors }, r.installed)
+	// Of the types without New, the Sensors system runs only its own cameras.
+	pick := search.Pick
+	search.Pick = func(held *Registry, name string) (SensorType, bool) {
+		kind, ok := pick(held, name)
+		return kind, ok && (kind.New != nil || LibraryName(kind.System.Filename) != "gz-sim-sensors-system")
+	}
+	return search
 }
 
 func (r *Registry) installed() []string { return library.Installed(r.getenv) }

@@ -21,6 +21,7 @@ type Node struct {
 	bus     *Bus
 	inbox   *Inbox
 	onPanic atomic.Pointer[func(error)]
+	around  atomic.Pointer[func(func())]
 	closed  atomic.Bool
 	done    chan struct{}
 
@@ -54,6 +55,9 @@ func (n *Node) Bus() *Bus { return n.bus }
 // OnPanic sets the function that is given a callback's panic, as an error with
 // the stack. It runs where the callback ran. Without one the bus reports the panic.
 func (n *Node) OnPanic(handle func(error)) { n.onPanic.Store(&handle) }
+
+// Around has each of the node's callbacks made through a function, which must call it once.
+func (n *Node) Around(call func(callback func())) { n.around.Store(&call) }
 
 // PreferLocal makes the node's subscriptions ignore other processes on any topic that this
 // one publishes. A window then shows its own server even if another uses the same names.
@@ -107,6 +111,10 @@ func (n *Node) invoke(name string, callback func()) {
 			n.panicked(fmt.Errorf("the callback for %s panicked: %v\n%s", name, value, debug.Stack()))
 		}
 	}()
+	if around := n.around.Load(); around != nil && *around != nil {
+		(*around)(callback)
+		return
+	}
 	callback()
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/event"
-	"github.com/pergola-sim/pergola/server/internal/panics"
 	"github.com/pergola-sim/pergola/server/introspect"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -91,7 +90,7 @@ func (m *Member) release(report problem.Reporter) {
 	node, events := m.node, m.events
 	m.system, m.node, m.events = nil, nil, nil
 	if closes {
-		if err := panics.Attempt(closer.Close); err != nil {
+		if err := m.attempt(report, "Close", closer.Close); err != nil {
 			report(m.locate(problem.Place{}.Errorf("%s failed to close: %v", m.Title(), err)))
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/ecs"
-	"github.com/pergola-sim/pergola/server/internal/panics"
 	"github.com/pergola-sim/pergola/server/system"
 )
 
@@ -67,7 +66,7 @@ func (r *Roster) replay(m *Member, resetter system.Resetter, now system.Step, ch
 	if m.configured != nil {
 		r.shared.Entities.Apply(m.configured)
 	}
-	if err := panics.Attempt(func() { resetter.Reset(now, r.shared.Entities) }); err != nil {
+	if err := m.attempt(r.shared.Report, "Reset", func() { resetter.Reset(now, r.shared.Entities) }); err != nil {
 		r.switchOff(m, "Reset", err)
 	}
 	changes.Skip()

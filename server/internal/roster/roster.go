@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"errors"
 	"slices"
 	"sync/atomic"
 
@@ -51,7 +52,11 @@ func (r *Roster) Add(now system.Step, requests ...Request) []*Member {
 	added := make([]*Member, len(requests))
 	for i, request := range requests {
 		m := &Member{Request: request, EntityName: component.ScopedName(r.shared.Entities, request.Entity)}
-		if r.resolve(m) {
+		switch {
+		case !r.resolve(m):
+		case m.Definition.New == nil:
+			r.shared.Report(m.locate(problem.Place{}.Errorf("%s not loaded: its system.Definition has no New", m.Title())))
+		default:
 			r.start(m, now, changes)
 		}
 		added[i] = m
@@ -120,7 +125,7 @@ func (r *Roster) start(m *Member, now system.Step, changes *ecs.Tracker) {
 
 	var err error
 	if m.priority, err = readPriority(setup.Params, m.Definition.Priority); err == nil {
-		err = configure(m, setup)
+		err = r.configure(m, setup)
 	}
 	if changes.Changed() {
 		m.configured = changes.Take()
@@ -134,6 +139,9 @@ func (r *Roster) start(m *Member, now system.Step, changes *ecs.Tracker) {
 	loaded := err == nil && !problems.Has(problem.Error)
 	if loaded {
 		problems.Add(setup.Params.Unread()...)
+	}
+	if loaded && m.running {
+		problems.Add(m.misfits()...)
 	}
 	for _, p := range problems {
 		if !loaded && p.Severity == problem.Error {
@@ -149,9 +157,12 @@ func (r *Roster) start(m *Member, now system.Step, changes *ecs.Tracker) {
 	}
 }
 
-func configure(m *Member, setup *system.Setup) (err error) {
-	panicked := panics.Attempt(func() {
-		m.system = m.Definition.New()
+func (r *Roster) configure(m *Member, setup *system.Setup) (err error) {
+	panicked := m.attempt(r.shared.Report, "Configure", func() {
+		if m.system = m.Definition.New(); m.system == nil {
+			err = errors.New("the New of its system.Definition returned nil")
+			return
+		}
 		err = m.system.Configure(setup)
 	})
 	if panicked != nil {
@@ -163,8 +174,9 @@ func configure(m *Member, setup *system.Setup) (err error) {
 func (r *Roster) setupFor(m *Member, now system.Step) *system.Setup {
 	m.node = r.bus.NewNodeWithInbox(r.inbox)
 	m.node.OnPanic(func(err error) { r.switchOff(m, "a message callback", err) })
+	m.node.Around(func(callback func()) { r.callBack(m, callback) })
 	m.events = event.Connect(r.hub, func(handler func()) {
-		if err := panics.Attempt(handler); err != nil {
+		if err := panics.Attempt(func() { r.callBack(m, handler) }); err != nil {
 			r.switchOff(m, "an event handler", err)
 		}
 	})

@@ -5,6 +5,9 @@ package physics
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
 	"time"
 
 	"github.com/pergola-sim/pergola/server/component"
@@ -49,7 +52,11 @@ type bridge struct {
 	// modelsJoined is set once a joint ties two top-level models, so that moving one may move another.
 	modelsJoined bool
 
-	complaints map[ecs.Entity]string // the last one about each entity
+	// foreign is the engine's name, unless it is the default one, whose results need no vetting.
+	foreign string
+	sound   engines.Result // what has passed the vetting
+
+	complaints map[ecs.Entity][]string // those made about each entity, without their numbers
 	contacts   []engines.Contact
 	record     func(stage string, took time.Duration) // nil unless profiling
 }
@@ -59,15 +66,18 @@ func (b *bridge) Configure(setup *system.Setup) (err error) {
 	if driven.Has(b.entities, b.world) {
 		return problem.Place{}.Warningf("a second Physics is not loaded: the world has one already")
 	}
-	newEngine := chooseEngine(setup)
+	newEngine := b.chooseEngine(setup)
 	options := engines.Options{NoSleep: setup.Options.NoSleep, Workers: setup.Options.Workers, Report: b.relay}
 	if b.engine, err = newEngine(options); err != nil {
 		return err
 	}
+	if b.engine == nil {
+		return fmt.Errorf("the factory of the engine %s returned neither an engine nor an error", b.foreign)
+	}
 	driven.Set(b.entities, b.world, component.Tag{})
 	b.bodies, b.shapeLinks = map[ecs.Entity]*body{}, map[ecs.Entity]ecs.Entity{}
 	b.joints, b.assemblies = map[ecs.Entity]component.JointSpec{}, map[ecs.Entity]*assembly{}
-	b.complaints = map[ecs.Entity]string{}
+	b.complaints = map[ecs.Entity][]string{}
 	b.edits = b.entities.View().Track(editable()...)
 	b.applyEdits()
 	// Commands that piled up while there was no physics are stale.
@@ -75,11 +85,15 @@ func (b *bridge) Configure(setup *system.Setup) (err error) {
 	return nil
 }
 
-func chooseEngine(setup *system.Setup) engines.Factory {
+func (b *bridge) chooseEngine(setup *system.Setup) engines.Factory {
 	// Contacts always name their collisions, so <contacts> has nothing to switch.
 	setup.Params.Skip("contacts", "include_entity_names")
 	choice := setup.Params.Child("engine")
-	factory, err := setup.Registry.PhysicsEngine(cmp.Or(setup.Options.PhysicsEngine, choice.String("filename", DefaultEngine)))
+	name := cmp.Or(setup.Options.PhysicsEngine, choice.String("filename", DefaultEngine))
+	factory, err := setup.Registry.PhysicsEngine(name)
+	if err == nil && name != DefaultEngine {
+		b.foreign = name
+	}
 	for _, p := range problem.From(err, choice.Place("filename")) {
 		p.Message += "; the default engine runs in its place"
 		setup.Report(p)
@@ -128,9 +142,12 @@ func (b *bridge) relay(about engines.ID, p problem.Problem) {
 	b.report(component.Locate(b.entities, cmp.Or(ecs.Entity(about), b.world), p))
 }
 
+var number = regexp.MustCompile(`[-+]?(\d[\d.]*(e[-+]?\d+)?|Inf|NaN)`)
+
+// complain says each thing once, though the numbers in it may differ from step to step.
 func (b *bridge) complain(e ecs.Entity, p problem.Problem) {
-	if b.complaints[e] != p.Message {
-		b.complaints[e] = p.Message
+	if gist := number.ReplaceAllString(p.Message, ""); !slices.Contains(b.complaints[e], gist) {
+		b.complaints[e] = append(b.complaints[e], gist)
 		b.report(component.Locate(b.entities, e, p))
 	}
 }

@@ -13,6 +13,9 @@ import (
 
 // takeResult writes what a step moved to the entities.
 func (b *bridge) takeResult(result *engines.Result) {
+	if b.foreign != "" {
+		result = b.vetted(result)
+	}
 	b.edits.Mute(true)
 	for i := range result.Bodies {
 		state := &result.Bodies[i]

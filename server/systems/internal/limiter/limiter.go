@@ -4,6 +4,7 @@ package limiter
 
 import (
 	"math"
+	"strings"
 
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
@@ -68,5 +69,7 @@ func (r *interval) read(params *xmlfile.Reader, quantity string) {
 		params.Report(place.Errorf("nothing lies between <%s> %v and <%s> %v", lower, r.least, upper, r.most).Advise(advice))
 	case r.least > r.most:
 		params.Report(place.Warningf("<%s> is above <%s>, so it is held at %v", lower, upper, r.least).Advise(advice))
+	case !strings.HasSuffix(quantity, "velocity") && (r.least > 0 || r.most < 0):
+		params.Report(place.Warningf("<%s> and <%s> leave out 0, so the speed can never stay as it is", lower, upper).Advise(advice))
 	}
 }

@@ -61,6 +61,7 @@ func TestStopsExactly(t *testing.T) {
 func TestLimitsThatCannotBeMetAreReportedOnce(t *testing.T) {
 	for limits, want := range map[string]string{
 		"<min_velocity>2</min_velocity><max_velocity>1</max_velocity>": "warning: <min_velocity> is above <max_velocity>",
+		"<min_acceleration>1</min_acceleration>":                       "warning: <min_acceleration> and <max_acceleration> leave out 0",
 		"<max_linear_jerk>-inf</max_linear_jerk>":                      "error: nothing lies between",
 	} {
 		params := parameters(t, limits)

@@ -34,6 +34,8 @@ type collector struct {
 	report problem.Reporter
 	seen   map[string]bool
 	uris   *regexp.Regexp
+	// copies names what has been copied, from the log's folder.
+	copies []string
 }
 
 func newCollector(loader sdf.Loader, folder string, copies bool, report problem.Reporter) *collector {
@@ -170,6 +172,8 @@ func (c *collector) copyFile(path string) {
 	if err != nil {
 		_ = os.Remove(target) // Half a file would hide the original from a player.
 		c.fail(path, err)
+	} else if name, err := filepath.Rel(c.folder, target); err == nil {
+		c.copies = append(c.copies, filepath.ToSlash(name))
 	}
 }
 

@@ -47,6 +47,22 @@ func TestADamagedLogPlaysUpToTheDamage(t *testing.T) {
 		expectPlaysUpTo(t, spoilt(whole[:len(whole)/4+123]), length*20/100, length*26/100)
 		expectPlaysUpTo(t, spoilt(whole[:len(whole)-100]), length*98/100, length)
 	})
+	t.Run("a zip file that is cut off", func(t *testing.T) {
+		f := record(t, yard, statelog.Options{Compress: true, Resources: true})
+		runYard(f, 1500, false)
+		path := finish(f) + ".zip"
+		packed, err := os.ReadFile(path)
+		must(t, err)
+		write(t, path, packed[:len(packed)/2])
+		described, _ := info(t, path)
+		if !described.Damaged || described.End < 500*ms || described.End > 1000*ms {
+			t.Fatalf("half of the archive gives %+v", described)
+		}
+		played := play(t, path)
+		played.Step(2000)
+		expectAt(t, played, "crate", spatial.V(0, -5, 20-fallen(float64(described.End/ms-200))))
+		played.Expect("the archive is cut off at byte", "the log is damaged after")
+	})
 	t.Run("a hole", func(t *testing.T) {
 		holed := bytes.Clone(whole)
 		clear(holed[len(whole)/4:][:5*4096])

@@ -121,6 +121,8 @@ func (n *encoder) putComponent(e ecs.Entity, kind uint64, data []byte) {
 		data = n.reference(component.CanonicalLink.Of(&n.replica, e))
 	case kind == geometryKind:
 		data = n.files.geometry(n.replica.View(), e, data)
+	case kind == materialKind:
+		data = n.files.withTextures(data, component.Material.Of(&n.replica, e))
 	case kind == visualSourceKind || kind == actorSourceKind:
 		n.put(e, filesKind, n.files.source(data))
 	}

@@ -47,6 +47,9 @@ func (l *Log) Export(ctx context.Context, to io.Writer, selection Selection) err
 	if err := l.CheckWorld(); err != nil {
 		return err
 	}
+	if selection.From > l.end || selection.To > 0 && selection.To < l.start {
+		return l.place.Errorf("those times are outside the log").Advise("it runs from %s to %s", seconds(l.start), seconds(l.end))
+	}
 	x := &exporter{Selection: selection, table: csv.NewWriter(to), fixed: map[ecs.Entity]spatial.Pose{}, matched: map[string]bool{}}
 	component.World.Set(&x.store, x.store.Create(ecs.None), component.Tag{})
 	x.stage = newStage(&x.store, nil, l.folder, once(func(p problem.Problem) { p.Place = l.place; l.report(p) }))

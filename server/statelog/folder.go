@@ -93,11 +93,11 @@ func overwrite(folder string, report problem.Reporter) error {
 	case exists(archive) && !isLogArchive(archive):
 		return fmt.Errorf("%s is not a log, so it is not overwritten", archive)
 	}
-	if err := cmp.Or(os.RemoveAll(archive), emptyLog(folder), os.MkdirAll(folder, 0o755)); err != nil {
+	if err := cmp.Or(os.RemoveAll(archive), emptyLog(folder, copiesIn(folder)), os.MkdirAll(folder, 0o755)); err != nil {
 		return err
 	}
 	if left, _ := os.ReadDir(folder); len(left) > 0 {
-		report(problem.Place{File: folder}.Warningf("the old log is deleted, but not %q, which was no part of it", left[0].Name()))
+		report(problem.Place{File: folder}.Warningf("the old log is deleted, but not %q, which may be your own", left[0].Name()))
 	}
 	return nil
 }
@@ -127,43 +127,48 @@ func isLogArchive(name string) bool {
 	})
 }
 
-// logEntries names what in a folder belongs to its log. Resources are copied under their
-// absolute paths, so a folder of them has the name of one at the root.
-func logEntries(folder string) (names []string) {
-	entries, _ := os.ReadDir(folder) // A folder that cannot be read has none.
-	for _, entry := range entries {
-		name := entry.Name()
-		own := []string{FileName, FileName + "-wal", FileName + "-shm", FileName + "-journal", "server_console.log"}
-		if slices.Contains(own, name) || entry.IsDir() && mirrors(filepath.Join(folder, name), string(filepath.Separator)+name) {
+// ownFiles names the files that a folder's log is made of, but for its resources.
+func ownFiles(folder string) []string {
+	names := []string{FileName, FileName + "-wal", FileName + "-shm", FileName + "-journal", "server_console.log"}
+	return slices.DeleteFunc(names, func(name string) bool { return !exists(filepath.Join(folder, name)) })
+}
+
+// copiesIn names the resources of an old log. Those are copied under their absolute
+// paths, so any file that has no original there may be the user's own.
+func copiesIn(folder string) (names []string) {
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, _ error) error {
+		original, err := os.Stat(filepath.Join(string(filepath.Separator), name))
+		here, _ := os.Lstat(filepath.Join(folder, name))
+		switch isCopy := err == nil && here != nil && !os.SameFile(here, original); {
+		case !isCopy && entry != nil && entry.IsDir():
+			return fs.SkipDir
+		case isCopy && here.Mode().IsRegular() && original.Mode().IsRegular() && strings.Contains(name, "/"):
 			names = append(names, name)
 		}
-	}
+		return nil
+	})
 	return names
 }
 
-// mirrors reports whether a folder could be a copy of part of another, which has every name that it has.
-func mirrors(folder, original string) bool {
-	entries, err := os.ReadDir(folder)
-	return err == nil && exists(original) && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return !exists(filepath.Join(original, entry.Name()))
-	})
-}
-
-func emptyLog(folder string) (err error) {
-	for _, name := range logEntries(folder) {
-		err = errors.Join(err, os.RemoveAll(filepath.Join(folder, name)))
+// emptyLog deletes a log's own files, some resources, and the folders that held nothing else.
+func emptyLog(folder string, resources []string) (err error) {
+	for _, name := range append(ownFiles(folder), resources...) {
+		err = errors.Join(err, os.Remove(filepath.Join(folder, name)))
+		for name = path.Dir(name); name != "." && os.Remove(filepath.Join(folder, name)) == nil; {
+			name = path.Dir(name)
+		}
 	}
 	return err
 }
 
-func removeLog(folder string) error {
-	err := emptyLog(folder)
+func removeLog(folder string, resources []string) error {
+	err := emptyLog(folder, resources)
 	_ = os.Remove(folder) // It stays if the user keeps something in it.
 	return err
 }
 
 // compress returns the zip file's path. The folder goes only once that is complete.
-func compress(folder string, options Options) (string, error) {
+func compress(folder string, resources []string, options Options) (string, error) {
 	wanted := strings.TrimSuffix(cmp.Or(options.CompressPath, folder+zipExtension), zipExtension)
 	if err := os.MkdirAll(filepath.Dir(wanted), 0o755); err != nil {
 		return "", err
@@ -176,36 +181,36 @@ func compress(folder string, options Options) (string, error) {
 		} else if err != nil {
 			return "", err
 		}
-		if err := errors.Join(pack(file, folder, filepath.Base(numbered(wanted, n))), file.Sync(), file.Close()); err != nil {
+		if err := errors.Join(pack(file, folder, filepath.Base(numbered(wanted, n)), resources), file.Sync(), file.Close()); err != nil {
 			return "", errors.Join(err, os.Remove(name))
 		}
-		return name, removeLog(folder)
+		return name, removeLog(folder, resources)
 	}
 }
 
 // pack puts a log under a top folder, which Gazebo expects to have the archive's name.
-func pack(to io.Writer, folder, top string) error {
+// The database comes first, so that it is what remains of an archive that is cut off.
+func pack(to io.Writer, folder, top string, resources []string) error {
 	archive := zip.NewWriter(to)
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
-	add := func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
+	listed := map[string]bool{}
+	for _, name := range append(ownFiles(folder), resources...) {
+		entry := ""
+		for part := range strings.SplitAfterSeq(top+"/"+name, "/") { // Gazebo needs an entry for each folder too.
+			if entry += part; listed[entry] {
+				continue
+			}
+			listed[entry] = true
+			content, err := archive.CreateHeader(&zip.FileHeader{Name: entry, Method: zip.Deflate, Modified: time.Now()})
+			if err == nil && !strings.HasSuffix(entry, "/") {
+				err = copyContent(content, filepath.Join(folder, name))
+			}
+			if err != nil {
+				return err
+			}
 		}
-		header := &zip.FileHeader{Name: path.Join(top, name), Method: zip.Deflate, Modified: time.Now()}
-		if entry.IsDir() {
-			header.Name += "/"
-		}
-		content, err := archive.CreateHeader(header)
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		return copyContent(content, filepath.Join(folder, name))
 	}
-	_, err := archive.Create(top + "/")
-	for _, name := range logEntries(folder) {
-		err = cmp.Or(err, fs.WalkDir(os.DirFS(folder), name, add))
-	}
-	return cmp.Or(err, archive.Close())
+	return archive.Close()
 }
 
 func copyContent(to io.Writer, path string) error {

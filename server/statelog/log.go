@@ -1,6 +1,7 @@
 package statelog
 
 import (
+	"archive/zip"
 	"context"
 	"database/sql"
 	"errors"
@@ -120,7 +121,9 @@ func (l *Log) unpack(ctx context.Context, archive string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := zipfile.Unpack(ctx, archive, folder); err != nil {
+	if err := zipfile.Unpack(ctx, archive, folder); errors.Is(err, zip.ErrFormat) {
+		return l.rescue(ctx, archive, err)
+	} else if err != nil {
 		return "", err
 	}
 	if nested, _ := fs.Glob(os.DirFS(folder), "*/"+FileName); len(nested) > 0 && !exists(filepath.Join(folder, FileName)) {

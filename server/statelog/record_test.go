@@ -127,6 +127,31 @@ func TestAnOldLogIsNeverLostByAccident(t *testing.T) {
 	}
 }
 
+func TestAUsersFileAmongTheResourcesIsKept(t *testing.T) {
+	original, path := t.TempDir(), filepath.Join(t.TempDir(), "run")
+	must(t, os.CopyFS(original, os.DirFS(filepath.Dir(yard))))
+	world, notes := filepath.Join(original, "yard.sdf"), filepath.Join(path, original, "notes.txt")
+	record(t, world, statelog.Options{Path: path, Resources: true}).Close()
+	write(t, notes, []byte("mine"))
+
+	f := record(t, world, statelog.Options{Path: path, Overwrite: true, Resources: true, Compress: true})
+	f.Expect("which may be your own")
+	seen := runYard(f, 10, true)
+	// The resources have been copied once the log holds a state.
+	for query(t, path, "SELECT count(*) FROM messages") < 2 {
+		time.Sleep(10 * ms)
+	}
+	must(t, os.RemoveAll(original))
+	f.Close()
+	if left, _ := os.ReadDir(filepath.Dir(notes)); len(left) != 1 || left[0].Name() != "notes.txt" {
+		t.Errorf("overwriting and compressing leave %v, want only the notes", left)
+	}
+	played := play(t, path+".zip")
+	played.Step(10)
+	expectSight(t, played, seen[10])
+	played.Expect()
+}
+
 func TestOverwritingSparesWhatIsNotALog(t *testing.T) {
 	for _, precious := range []string{"run/thesis.txt", "run/state.tlog", "run.zip", "run"} {
 		folder := t.TempDir()

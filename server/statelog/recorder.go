@@ -55,6 +55,7 @@ type Recorder struct {
 	report  problem.Reporter
 	changes *ecs.Tracker
 	scribe  *scribe
+	files   *collector // the scribe's, until that is closed
 	// tap is nil if no topic is recorded. Topics come with new entities, at a known step.
 	tap    *tap
 	view   ecs.View
@@ -77,13 +78,13 @@ func Record(options Options, setup *system.Setup, getenv func(string) string) (*
 	files := newCollector(setup.Loader, folder, options.Resources, setup.Report)
 	w, err := createWriter(filepath.Join(folder, FileName), "/world/"+setup.WorldName+"/changed_state", newEncoder(files))
 	if err != nil {
-		_ = removeLog(folder) // It holds nothing, and the first error is the one to tell.
+		_ = removeLog(folder, nil) // It holds nothing, and the first error is the one to tell.
 		return nil, problem.Place{File: folder}.Errorf("cannot record: %v", err).Advise("make room, or give another folder with --record-path")
 	}
 	view := setup.Entities.View()
 	r := &Recorder{
 		options: options, folder: folder, report: setup.Report, start: setup.SimTime, now: setup.SimTime,
-		changes: view.Track(recordedKinds()...),
+		changes: view.Track(recordedKinds()...), files: files,
 	}
 	r.scribe = startScribe(w, r.fail)
 	name, _ := transport.RepairName(filepath.Base(folder))
@@ -169,7 +170,7 @@ func (r *Recorder) Close() string {
 	if !r.options.Compress || r.Failed() {
 		return r.folder
 	}
-	archive, err := compress(r.folder, r.options)
+	archive, err := compress(r.folder, r.files.copies, r.options)
 	if err != nil {
 		r.warn(problem.Place{}.Errorf("the log cannot be compressed: %v", err).Advise("it stays a folder, and plays as it is"))
 	}

@@ -2,6 +2,7 @@ package statelog
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -26,7 +27,13 @@ func (s *stage) source(e, parent *entity) (kind uint64, source []byte) {
 	case parent.has(actorSourceKind): // The actor brings its skin.
 		return 0, nil
 	}
-	return visualSourceKind, s.sourceOfGeometry(e.get(geometryKind))
+	shape, material := s.sourceOfGeometry(e.get(geometryKind)), s.sourceOfMaterial(e.get(materialKind))
+	if shape == "" && material == "" {
+		return visualSourceKind, nil
+	}
+	return visualSourceKind, fmt.Appendf(nil,
+		"%s\n"+`<sdf version="1.12"><model name="m"><link name="l"><visual name="v"><geometry>%s</geometry>%s</visual></link></model></sdf>`,
+		filepath.Join(s.folder, FileName), cmp.Or(shape, "<empty/>"), material)
 }
 
 // locate returns the log's copy of a file, or else the file as it was named.
@@ -54,10 +61,10 @@ func (s *stage) relocate(source, files []byte) []byte {
 }
 
 // sourceOfGeometry serves for Gazebo's logs and for collisions, which name only a file.
-func (s *stage) sourceOfGeometry(data []byte) []byte {
+func (s *stage) sourceOfGeometry(data []byte) string {
 	var geometry msgs.Geometry
 	if proto.Unmarshal(data, &geometry) != nil {
-		return nil
+		return ""
 	}
 	uri := func(filename string) string { return "<uri>" + html.EscapeString(s.locate(filename)) + "</uri>" }
 	vector := func(name string, v *msgs.Vector3D) string {
@@ -75,9 +82,6 @@ func (s *stage) sourceOfGeometry(data []byte) []byte {
 		shape = "<mesh>" + shape + "</mesh>"
 	case heightmap.GetFilename() != "":
 		shape = "<heightmap>" + uri(heightmap.GetFilename()) + vector("size", heightmap.GetSize()) + vector("pos", heightmap.GetOrigin()) + "</heightmap>"
-	default:
-		return nil
 	}
-	return fmt.Appendf(nil, "%s\n"+`<sdf version="1.12"><model name="m"><link name="l"><visual name="v"><geometry>%s</geometry></visual></link></model></sdf>`,
-		filepath.Join(s.folder, FileName), shape)
+	return shape
 }

@@ -46,4 +46,7 @@ func TestExport(t *testing.T) {
 	if err := log.Export(t.Context(), new(strings.Builder), statelog.Selection{Names: []string{"bal"}}); err == nil {
 		t.Error("a name that nothing has is accepted")
 	}
+	if err := log.Export(t.Context(), new(strings.Builder), statelog.Selection{From: 1201 * ms}); err == nil || !strings.Contains(err.Error(), "from 0 s to 1.2 s") {
+		t.Errorf("times after the end give %v", err)
+	}
 }

@@ -26,7 +26,9 @@ func newLogCommand() *cobra.Command {
 		Long: "Describe a log that Pergola or Gazebo recorded, or export it as CSV. LOG is its folder or its zip file.\n" +
 			"To record a world, use `pergola sim --record`; to play one, `pergola sim --playback LOG`.",
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return errors.New("say what to do: info, export, record or playback") },
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("say what to do: info, export, record or playback")
+		},
 	}
 	command.AddCommand(newLogInfoCommand(), newLogExportCommand(), newLogRecordCommand(), newLogPlaybackCommand())
 	return command
@@ -146,6 +148,19 @@ func writeOutput(path string, stdout io.Writer, write func(io.Writer) error) err
 	if extension := strings.ToLower(filepath.Ext(path)); extension == ".tlog" || extension == ".zip" {
 		return problem.Place{File: path}.Errorf("CSV is not written where it could replace a log").Advise("give a name that ends in .csv")
 	}
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return writeFile(path, write) // A device, a pipe or a link is written through.
+	}
+	// An export that fails or is interrupted leaves the last one as it was.
+	draft := fmt.Sprintf("%s.%d.part", path, os.Getpid())
+	defer os.Remove(draft)
+	if err := writeFile(draft, write); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
+func writeFile(path string, write func(io.Writer) error) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err

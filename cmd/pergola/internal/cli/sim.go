@@ -192,7 +192,7 @@ func announcer(report problem.Reporter, stderr io.Writer, level verbosity) func(
 		}
 		tell := func(what string, systems []server.SystemInfo) {
 			for _, info := range systems {
-				if level >= showWarnings && info.Place.File == change.ConfigFile {
+				if level >= showWarnings && change.Reloaded && info.Place.File == change.ConfigFile {
 					fmt.Fprintf(stderr, "%s: %s %s\n", change.ConfigFile, what, info.Title)
 				}
 			}

@@ -89,6 +89,9 @@ func TestRecordDescribeExportAndPlay(t *testing.T) {
 	}
 	table := filepath.Join(home, "joints.csv")
 	run(t, "log", "export", log, "--joints", "--from", "0.25", "--to", "0.4", "-o", table)
+	if status, _, _ := run(t, "log", "export", log, "--entity", "nobody", "-o", table); status != 1 {
+		t.Errorf("an export of nothing, which must leave the table as it is, ends with %d", status)
+	}
 	if got, _ := os.ReadFile(table); string(got) != "time,type,name,axis,position,velocity\n0.3,joint,mill::axle,0,0.6,2\n0.4,joint,mill::axle,0,0.8,2\n" {
 		t.Errorf("the table is\n%s", got)
 	}

@@ -20,7 +20,6 @@ import (
 	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
-	"github.com/pergola-sim/pergola/server/transport"
 )
 
 // World is a server that lasts as long as its test. Step and Reset are the server's.
@@ -72,15 +71,10 @@ func (w *World) Expect(texts ...string) {
 // Listen subscribes to a topic, and returns a function that gives the messages so far.
 func Listen[M proto.Message](w *World, topic string) (received func() []M) {
 	w.t.Helper()
-	inbox := transport.NewInbox()
-	node := w.Bus().NewNodeWithInbox(inbox)
-	w.t.Cleanup(node.Close)
+	take := servertest.Listen[M](w.t, w, topic)
 	var messages []M
-	if _, err := transport.Subscribe(node, topic, func(message M) { messages = append(messages, message) }); err != nil {
-		w.t.Fatal(err)
-	}
 	return func() []M {
-		inbox.Drain()
+		messages = append(messages, take()...)
 		return messages
 	}
 }

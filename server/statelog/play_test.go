@@ -124,7 +124,7 @@ func TestTheLogsOfEveryVersionPlay(t *testing.T) {
 			t.Errorf("%s is %+v, with the problems %v", keptLog(format), got, problems)
 		}
 		f := play(t, keptLog(format))
-		lights := listen[*msgs.Light](t, f, "/gazebo/yard/light/modify")
+		lights := servertest.Listen[*msgs.Light](t, f, "/gazebo/yard/light/modify")
 		seek(t, f, 750*ms)
 		expectAt(t, f, "crate", spatial.V(0, -5, 20-fallen(550)))
 		if heard := lights(); len(heard) != 1 || heard[0].GetRange() != 0 || see(f)["ball"] != nil {
@@ -141,20 +141,6 @@ func TestTheLogsOfEveryVersionPlay(t *testing.T) {
 			t.Error("the roof has no mesh, or the walker no animation")
 		}
 		f.Expect()
-	}
-}
-
-// listen returns a function that gives the messages since its last call.
-func listen[M proto.Message](t *testing.T, f *servertest.Fixture, topic string) func() []M {
-	t.Helper()
-	var heard []M
-	inbox := transport.NewInbox()
-	_, err := transport.Subscribe(f.Bus().NewNodeWithInbox(inbox), topic, func(message M) { heard = append(heard, message) })
-	must(t, err)
-	return func() []M {
-		heard = nil
-		inbox.Drain()
-		return heard
 	}
 }
 
@@ -180,7 +166,7 @@ func TestRecordedTopicsArePublishedAgain(t *testing.T) {
 	recording.Expect("nothing was published on /silent")
 
 	f := play(t, folder)
-	counts, gadgets, clocks := listen[*msgs.Double](t, f, "/count/up"), listen[proto.Message](t, f, "/exotic"), listen[*msgs.Clock](t, f, "/clock")
+	counts, gadgets, clocks := servertest.Listen[*msgs.Double](t, f, "/count/up"), servertest.Listen[proto.Message](t, f, "/exotic"), servertest.Listen[*msgs.Clock](t, f, "/clock")
 	expect := func(want ...float64) {
 		t.Helper()
 		if got := counts(); !slices.EqualFunc(got, want, func(m *msgs.Double, value float64) bool { return m.GetData() == value }) {
@@ -206,7 +192,7 @@ func TestRecordedTopicsArePublishedAgain(t *testing.T) {
 
 func TestThePlaybackControlService(t *testing.T) {
 	f := play(t, sample)
-	stats := listen[*msgs.WorldStatistics](t, f, "/stats")
+	stats := servertest.Listen[*msgs.WorldStatistics](t, f, "/stats")
 	speed := func(text string) *msgs.Header {
 		return &msgs.Header{Data: []*msgs.Header_Map{{Key: "speed", Value: []string{text}}}}
 	}

@@ -127,3 +127,20 @@ func Ask[Reply proto.Message](f *Fixture, service string, request proto.Message)
 	}
 	return reply
 }
+
+// Listen subscribes to a topic, and returns a function that gives the messages since its last call.
+func Listen[M proto.Message](t testing.TB, world interface{ Bus() *transport.Bus }, topic string) func() []M {
+	t.Helper()
+	inbox := transport.NewInbox()
+	node := world.Bus().NewNodeWithInbox(inbox)
+	t.Cleanup(node.Close)
+	var messages []M
+	if _, err := transport.Subscribe(node, topic, func(m M) { messages = append(messages, m) }); err != nil {
+		t.Fatal(err)
+	}
+	return func() []M {
+		messages = nil
+		inbox.Drain()
+		return messages
+	}
+}

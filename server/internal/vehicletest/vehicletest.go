@@ -15,7 +15,6 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
-	"github.com/pergola-sim/pergola/server/transport"
 )
 
 // Ground is a world with a level floor.
@@ -41,23 +40,6 @@ func StartWorld(t testing.TB, children string, own ...system.Definition) *Ground
 		}
 	}
 	return &Ground{servertest.Start(t, server.Config{SDF: servertest.World(floor + children), Register: register}), t}
-}
-
-// Listen subscribes to a topic. The function that it returns takes the messages so far.
-func Listen[M proto.Message](g *Ground, topic string) func() []M {
-	g.t.Helper()
-	var messages []M
-	inbox := transport.NewInbox()
-	node := g.Bus().NewNodeWithInbox(inbox)
-	g.t.Cleanup(node.Close)
-	if _, err := transport.Subscribe(node, topic, func(m M) { messages = append(messages, m) }); err != nil {
-		g.t.Fatal(err)
-	}
-	return func() []M {
-		messages = nil
-		inbox.Drain()
-		return messages
-	}
 }
 
 // Last returns the newest of the messages, which must be as many as a count.
@@ -124,7 +106,7 @@ func (g *Ground) ExpectNoAllocation() {
 // did. Each run idles, calls drive, and goes on. In between, disturb may leave more behind.
 func ExpectCleanReset[M proto.Message](g *Ground, topic string, drive, disturb func()) {
 	g.t.Helper()
-	take := Listen[M](g, topic)
+	take := servertest.Listen[M](g.t, g, topic)
 	run := func() []M {
 		g.Step(45)
 		drive()

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/rigtest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/internal/vehicletest"
 	"github.com/pergola-sim/pergola/server/msgs"
 )
@@ -44,7 +45,7 @@ func TestDrivesACircleAndReckonsIt(t *testing.T) {
 	g.Publish("/model/car/cmd_vel", "linear {x: 0.3} angular {z: 0.1}")
 	g.Step(300)
 	g.ExpectNoAllocation()
-	odometry := vehicletest.Listen[*msgs.Odometry](g, "/model/car/odometry")
+	odometry := servertest.Listen[*msgs.Odometry](t, g, "/model/car/odometry")
 	g.Step(1600)
 	expectCircle(g, 3)
 	g.Near("the rate of turn", g.Velocity("car::base").Angular.Z, 0.1, 1e-3)

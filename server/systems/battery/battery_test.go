@@ -18,7 +18,7 @@ func start(t *testing.T, params ...string) (*rigtest.Rig, func() *msgs.BatterySt
 	rig := rigtest.Start(t, bodytest.Plugin("linearbatteryplugin", "LinearBatteryPlugin", append(params, "battery_name=b", "voltage=10",
 		"open_circuit_voltage_constant_coef=10", "smooth_current_tau=0.001", "capacity=0.001")...)+
 		bodytest.Plugin("joint-controller", "JointController", "joint_name=z"))
-	states := sensortest.Listen[*msgs.BatteryState](t, rig, base+"state")
+	states := servertest.Listen[*msgs.BatteryState](t, rig, base+"state")
 	return rig, func() *msgs.BatteryState { return sensortest.Last(t, states()) }
 }
 

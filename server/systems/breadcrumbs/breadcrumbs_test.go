@@ -6,6 +6,7 @@ import (
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
@@ -21,7 +22,7 @@ func start(t *testing.T, crumb, others string, params ...string) *bodytest.World
 
 func TestDropsBehindTheRobotUntilNoneIsLeft(t *testing.T) {
 	w := start(t, bodytest.Link("l", 1), "", "max_deployments=2", "disable_physics_time=0.5")
-	remaining := sensortest.Listen[*msgs.Int32](t, w, deploy+"/remaining")
+	remaining := servertest.Listen[*msgs.Int32](t, w, deploy+"/remaining")
 	for range 2 {
 		for _, want := range []float64{1, 0, 0} {
 			w.Publish(deploy, "")

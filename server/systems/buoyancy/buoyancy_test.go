@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
@@ -86,7 +87,7 @@ func TestABladderFillsAtItsRateUpToItsLimit(t *testing.T) {
 	}
 	w := diver("-10")
 	w.ExpectCleanReset("m::l", "/model/m/buoyancy_engine", "data: 5")
-	volumes := sensortest.Listen[*msgs.Double](t, w, "/model/m/buoyancy_engine/current_volume")
+	volumes := servertest.Listen[*msgs.Double](t, w, "/model/m/buoyancy_engine/current_volume")
 	w.Publish("/model/m/buoyancy_engine", "data: 5")
 	w.Step(2000)
 	w.Near("the speed", w.Velocity("m::l").Linear.Z, 0.98*1.5, 1e-3)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
@@ -16,7 +17,7 @@ func start(t *testing.T, distance string, broker string) (w *bodytest.World, sen
 		return bodytest.Model(name, x+" 0 0", "static=true", bodytest.Plugin("comms-endpoint", "CommsEndpoint", "address="+name, "topic="+name+"/rx"))
 	}
 	w = bodytest.Start(t, node("a", "0"), broker, node("b", distance))
-	received := sensortest.Listen[*msgs.Dataframe](t, w, "/b/rx")
+	received := servertest.Listen[*msgs.Dataframe](t, w, "/b/rx")
 	return w, func(count int, steps uint64) []*msgs.Dataframe {
 		for range count {
 			w.Publish("/broker/msgs", `src_address: "a" dst_address: "b" data: "0123456789"`)

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
-	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
 
 func crane(name, pose string, children ...string) string {
@@ -20,7 +20,7 @@ func load() string { return bodytest.Model("load", "1 0 0", bodytest.Link("l", 5
 func TestLetsGoAndTakesHoldWhereTheLoadIs(t *testing.T) {
 	w := bodytest.Start(t, crane("crane", "0 0 0"), load())
 	w.ExpectCleanReset("load::l", "/model/crane/detachable_joint/detach", "")
-	states := sensortest.Listen[*msgs.StringMsg](t, w, "/model/load/detachable_joint/state")
+	states := servertest.Listen[*msgs.StringMsg](t, w, "/model/load/detachable_joint/state")
 	w.Step(100)
 	w.NearVec("the load", w.Pose("load").Position, spatial.V(1, 0, 0), 1e-9)
 	w.ExpectNoAllocation()

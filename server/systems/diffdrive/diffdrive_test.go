@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/pergola-sim/pergola/server/internal/rigtest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/internal/vehicletest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -22,7 +23,7 @@ func start(t *testing.T, params string) *vehicletest.Ground {
 
 func TestDrivesAnArcAndReckonsIt(t *testing.T) {
 	g := start(t, joints+sizes)
-	odometry, transforms := vehicletest.Listen[*msgs.Odometry](g, "/model/car/odometry"), vehicletest.Listen[*msgs.Pose_V](g, "/model/car/tf")
+	odometry, transforms := servertest.Listen[*msgs.Odometry](t, g, "/model/car/odometry"), servertest.Listen[*msgs.Pose_V](t, g, "/model/car/tf")
 	g.Publish("/model/car/cmd_vel", "linear {x: 0.2} angular {z: 0.5}")
 	g.Step(500) // The wheels skid as it starts.
 	underWay := g.Pose("car")
@@ -48,7 +49,7 @@ func TestDrivesAnArcAndReckonsIt(t *testing.T) {
 func TestTopicsFramesAndRateAreChosen(t *testing.T) {
 	g := start(t, joints+sizes+"<topic>cmd_vel</topic><odom_topic>odom</odom_topic><tf_topic>/tf</tf_topic>"+
 		"<frame_id>odom</frame_id><child_frame_id>footprint</child_frame_id><odom_publish_frequency>10</odom_publish_frequency>")
-	odometry, transforms := vehicletest.Listen[*msgs.Odometry](g, "/odom"), vehicletest.Listen[*msgs.Pose_V](g, "/tf")
+	odometry, transforms := servertest.Listen[*msgs.Odometry](t, g, "/odom"), servertest.Listen[*msgs.Pose_V](t, g, "/tf")
 	g.Publish("/cmd_vel", "linear {x: -1}")
 	g.Step(300)
 	last := vehicletest.Last(g, odometry(), 3)
@@ -61,7 +62,7 @@ func TestTopicsFramesAndRateAreChosen(t *testing.T) {
 func TestLimitsApplyToEachSpeedAndOdometryIsSmoothed(t *testing.T) {
 	g := start(t, joints+sizes+"<max_acceleration>1</max_acceleration><max_angular_acceleration>4</max_angular_acceleration>"+
 		"<max_angular_velocity>0.6</max_angular_velocity>")
-	odometry := vehicletest.Listen[*msgs.Odometry](g, "/model/car/odometry")
+	odometry := servertest.Listen[*msgs.Odometry](t, g, "/model/car/odometry")
 	g.Publish("/model/car/cmd_vel", "linear {x: 9} angular {z: 9}")
 	g.Step(200)
 	_, left := g.Joint("left")
@@ -95,7 +96,7 @@ func TestCommandsThatCannotBeFollowedAreReportedOnce(t *testing.T) {
 	}
 	_, speed := g.Joint("left")
 	g.Near("the wheel's speed", speed, 1, 1e-6)
-	g.Expect("a command on /model/car/cmd_vel was ignored")
+	g.Expect("a message on /model/car/cmd_vel was ignored")
 }
 
 func TestBadParametersAreReported(t *testing.T) {
@@ -114,7 +115,7 @@ func TestBadParametersAreReported(t *testing.T) {
 
 func TestANegativeRadiusTurnsTheWheelsTheOtherWay(t *testing.T) {
 	g := start(t, joints+"<wheel_radius>-0.1</wheel_radius>")
-	odometry := vehicletest.Listen[*msgs.Odometry](g, "/model/car/odometry")
+	odometry := servertest.Listen[*msgs.Odometry](t, g, "/model/car/odometry")
 	g.Publish("/model/car/cmd_vel", "linear {x: 0.1}")
 	g.Step(20)
 	_, speed := g.Joint("left")
@@ -143,7 +144,7 @@ func TestResettingTheModelAloneRestartsOdometry(t *testing.T) {
 	if !g.Request("/world/w/control/reset_model", &msgs.Entity{Name: "car"}).GetData() {
 		t.Fatal("the reset is refused")
 	}
-	odometry := vehicletest.Listen[*msgs.Odometry](g, "/model/car/odometry")
+	odometry := servertest.Listen[*msgs.Odometry](t, g, "/model/car/odometry")
 	g.Step(40)
 	g.NearPose("odometry", vehicletest.Last(g, odometry(), 2).GetPose().Spatial(), spatial.Identity(), 1e-6)
 }

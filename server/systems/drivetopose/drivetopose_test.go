@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
-	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
 
 const goal = "pose: {position: {x: -1, y: 2} orientation: {z: -1, w: 1}}"
@@ -20,7 +20,7 @@ func start(t *testing.T, others ...string) *bodytest.World {
 func TestArrivesFacingTheWayAskedAndSaysSoOnce(t *testing.T) {
 	w := start(t, bodytest.Plugin("velocity-control", "VelocityControl"), bodytest.Plugin("odometry-publisher", "OdometryPublisher"))
 	w.ExpectCleanReset("m::l", "/model/m/cmd_pose", goal)
-	arrivals := sensortest.Listen[*msgs.Pose](t, w, "/model/m/reached_pose")
+	arrivals := servertest.Listen[*msgs.Pose](t, w, "/model/m/reached_pose")
 	w.Publish("/model/m/cmd_pose", goal)
 	w.Step(4000)
 	w.NearVec("the vehicle", w.Pose("m").Position, spatial.V(-1, 2, 0), 0.1)

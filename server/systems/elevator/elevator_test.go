@@ -7,6 +7,7 @@ import (
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
@@ -34,7 +35,7 @@ func position(w *bodytest.World, joint string) float64 {
 func TestServesFloorsInPassingAndOpensOnlyAtThem(t *testing.T) {
 	w := start(t)
 	w.ExpectCleanReset("m::lift_link", "/model/m/cmd", "data: 1")
-	states := sensortest.Listen[*msgs.Int32](t, w, "/model/m/state")
+	states := servertest.Listen[*msgs.Int32](t, w, "/model/m/state")
 	for _, call := range []string{"2", "1", "7", "2"} {
 		w.Publish("/model/m/cmd", "data: "+call)
 	}

@@ -45,7 +45,7 @@ func grid() string {
 
 func TestAFallingSensorFollowsTheDataUntilItLeavesIt(t *testing.T) {
 	f := start(t, grid(), "", "1 2 0", "")
-	messages := sensortest.Listen[*msgs.Double](t, f, "/s")
+	messages := servertest.Listen[*msgs.Double](t, f, "/s")
 	for range 6 {
 		f.Step(100)
 		want := heat(min(f.SimTime().Seconds(), 0.4), 1, 2, f.Pose("m").Position.Z)
@@ -71,7 +71,7 @@ func TestAVectorByLatitudeAndLongitude(t *testing.T) {
 	for transform, want := range map[string]spatial.Vec3{"GLOBAL": {X: 5}, "LOCAL": {Y: -5}, "ADD_VELOCITY_LOCAL": {Y: -5, Z: 0.98}} {
 		f := start(t, data, `<space reference="spherical" units="degrees"><x>lat</x><y>lon</y></space>`, "0 0 0",
 			"<output_format>vector3</output_format><environment_variable_x>east</environment_variable_x><transform_type>"+transform+"</transform_type>")
-		messages := sensortest.Listen[*msgs.Vector3D](t, f, "/s")
+		messages := servertest.Listen[*msgs.Vector3D](t, f, "/s")
 		f.Step(100)
 		if got := sensortest.Last(t, messages()).Vec3(); got.Sub(want).Length() > 1e-9 {
 			t.Errorf("%s gives %v, want %v", transform, got, want)
@@ -91,7 +91,7 @@ func TestBadDataIsReportedWithItsLine(t *testing.T) {
 		start(t, data, "", "0 0 0", "").Expect(want)
 	}
 	f := start(t, "cold,t,x,y,z\n1,0,0,0,0\n", "", "0 0 0", "")
-	sensortest.Listen[*msgs.Double](t, f, "/s")
+	servertest.Listen[*msgs.Double](t, f, "/s")
 	f.Step(3)
 	f.Expect("no column heat; it has cold")
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
@@ -42,7 +43,7 @@ const feelerTopic = "/world/w/model/m/link/l/sensor/s/contact"
 
 func TestContactIsSilentInTheAirAndThenCarriesTheWeight(t *testing.T) {
 	f := start(t, plugin("contact", "")+ground+body("0 0 0.6 0 0 0", cube+feeler("0"), ""))
-	messages := sensortest.Listen[*msgs.Contacts](t, f, feelerTopic)
+	messages := servertest.Listen[*msgs.Contacts](t, f, feelerTopic)
 	if f.Step(135); len(messages()) > 0 { // it lands after √(0.2/9.8) = 0.143 s
 		t.Error("there are contacts in the air")
 	}
@@ -75,7 +76,7 @@ func TestContactKeepsABounceUntilItIsDue(t *testing.T) {
 	f := start(t, plugin("contact", "")+
 		`<model name="ground">`+static+`<link name="l"><collision name="c"><geometry><plane/></geometry>`+bouncy+`</collision></link></model>`+
 		body("0 0 1.1 0 0 0", `<collision name="c"><geometry><sphere/></geometry>`+bouncy+`</collision>`+feeler("4"), ""))
-	messages := sensortest.Listen[*msgs.Contacts](t, f, feelerTopic)
+	messages := servertest.Listen[*msgs.Contacts](t, f, feelerTopic)
 	f.Step(250)
 	m := sensortest.Last(t, messages())
 	near(t, "the ball's height", f.Pose("m").Position.Z, 1.09, 0.01)

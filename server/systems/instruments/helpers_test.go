@@ -78,7 +78,7 @@ func nearVector(t *testing.T, what string, got *msgs.Vector3D, want spatial.Vec3
 func after[M proto.Message](t *testing.T, f *servertest.Fixture, steps uint64, topic string) M {
 	t.Helper()
 	f.Step(steps - 1)
-	messages := sensortest.Listen[M](t, f, topic)
+	messages := servertest.Listen[M](t, f, topic)
 	f.Step(1)
 	return sensortest.Last(t, messages())
 }

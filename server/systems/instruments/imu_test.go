@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
@@ -66,7 +67,7 @@ func TestIMUNoiseIsOnTheAxisThatAsksForIt(t *testing.T) {
 	f := start(t, plugin("imu", "")+body(origin, sensor("imu", "imu", origin,
 		`<angular_velocity><y><noise type="gaussian"><mean>1</mean><stddev>0.5</stddev></noise></y></angular_velocity>
 		<linear_acceleration><z><noise type="gaussian_quantized"><precision>4</precision></noise></z></linear_acceleration>`), static))
-	messages := sensortest.Listen[*msgs.IMU](t, f, "/imu")
+	messages := servertest.Listen[*msgs.IMU](t, f, "/imu")
 	const count = 4000
 	var sum, squares float64
 	for range count {

@@ -12,7 +12,6 @@ import (
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
-	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
 
 func TestWhatIsWrongOrIgnoredIsReported(t *testing.T) {
@@ -38,7 +37,7 @@ func TestWhatIsWrongOrIgnoredIsReported(t *testing.T) {
 
 func TestASensorThatIsSpawnedRunsUntilItIsRemoved(t *testing.T) {
 	f := start(t, plugin("contact", "")+ground)
-	messages := sensortest.Listen[*msgs.Contacts](t, f, feelerTopic)
+	messages := servertest.Listen[*msgs.Contacts](t, f, feelerTopic)
 	model := `<sdf version="1.11">` + body("0 0 0.5 0 0 0", cube+feeler("0"), "") + "</sdf>"
 	f.Request("/world/w/create", &msgs.EntityFactory{From: &msgs.EntityFactory_Sdf{Sdf: model}})
 	if f.Step(10); len(messages()) < 10 {
@@ -94,7 +93,7 @@ func runCrowd(t *testing.T, workers int, seed uint64) (run func() digests, f *se
 	f.Expect()
 	var inboxes []func() []proto.Message
 	for _, topic := range topics {
-		inboxes = append(inboxes, sensortest.Listen[proto.Message](t, f, topic))
+		inboxes = append(inboxes, servertest.Listen[proto.Message](t, f, topic))
 	}
 	return func() digests {
 		f.Step(400)

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
-	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
 
 const weightless = "<gravity>0 0 0</gravity>"
@@ -62,7 +62,7 @@ func TestNavSatOnTheEquator(t *testing.T) {
 func TestNavSatFindsWhereAModelWasPut(t *testing.T) {
 	f := start(t, plugin("navsat", "")+body(origin, sensor("fix", "navsat", origin, ""), static))
 	f.Expect("has no fix")
-	messages := sensortest.Listen[*msgs.NavSat](t, f, "/fix")
+	messages := servertest.Listen[*msgs.NavSat](t, f, "/fix")
 	if f.Step(1); len(messages()) > 0 {
 		t.Error("there is a fix with no globe")
 	}

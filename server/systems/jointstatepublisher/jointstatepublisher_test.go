@@ -8,6 +8,7 @@ import (
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/rigtest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/internal/vehicletest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -42,7 +43,7 @@ func TestEveryJointIsPublishedAtEveryStep(t *testing.T) {
 	g := vehicletest.Start(t, parts()+plugin(""))
 	g.Step(100)
 	g.ExpectNoAllocation()
-	states, nested := vehicletest.Listen[*msgs.Model](g, topic), vehicletest.Listen[*msgs.Model](g, "/world/w/model/car/model/arm/joint_state")
+	states, nested := servertest.Listen[*msgs.Model](t, g, topic), servertest.Listen[*msgs.Model](t, g, "/world/w/model/car/model/arm/joint_state")
 	g.Step(300)
 	last := vehicletest.Last(g, states(), 300)
 	if got, want := names(last), []string{"slide world a", "weld a b", "ball b c", "shoulder c arm::d"}; !slices.Equal(got, want) {
@@ -69,7 +70,7 @@ func TestChosenJointsArePublishedOnce(t *testing.T) {
 	g := vehicletest.Start(t, parts()+plugin("<topic>joint_states</topic><joint_name>ball</joint_name><joint_name>slide</joint_name>"+
 		"<joint_name>ball</joint_name><joint_name>arm::elbow</joint_name><joint_name>knee</joint_name>"))
 	g.Expect(`joint "ball" is listed twice`, `warning: car: the model has no joint "knee"`)
-	states := vehicletest.Listen[*msgs.Model](g, "/joint_states")
+	states := servertest.Listen[*msgs.Model](t, g, "/joint_states")
 	g.Step(1)
 	if got := names(vehicletest.Last(g, states(), 1)); !slices.Equal(got, []string{"elbow d e", "slide world a", "ball b c"}) {
 		t.Errorf("the joints are %q", got)
@@ -93,7 +94,7 @@ func (r *remover) PreUpdate(step system.Step, store *ecs.Store) {
 func TestARemovedJointIsLeftOut(t *testing.T) {
 	g := vehicletest.Start(t, parts()+plugin("")+`<plugin filename="remover" name="remover"/>`,
 		system.Definition{Filename: "remover", Name: "remover", New: func() system.System { return &remover{} }})
-	states := vehicletest.Listen[*msgs.Model](g, topic)
+	states := servertest.Listen[*msgs.Model](t, g, topic)
 	g.Step(2)
 	if got := names(vehicletest.Last(g, states(), 2)); !slices.Equal(got, []string{"weld a b", "ball b c", "shoulder c arm::d"}) {
 		t.Errorf("the joints are %q", got)

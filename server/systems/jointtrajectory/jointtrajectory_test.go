@@ -6,6 +6,7 @@ import (
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
 	"github.com/pergola-sim/pergola/server/internal/rigtest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
@@ -23,7 +24,7 @@ const stiff = "<joint_name>x</joint_name><position_p_gain>5000</position_p_gain>
 func TestAimsAtEachPointUntilItsTime(t *testing.T) {
 	rig := start(t, stiff, "initial_position=-1")
 	rig.ExpectCleanReset(topic, `joint_names: "x" points: {positions: 1}`)
-	progress := sensortest.Listen[*msgs.Float](t, rig, topic+"_progress")
+	progress := servertest.Listen[*msgs.Float](t, rig, topic+"_progress")
 	rig.Step(300)
 	rig.ExpectPosition("x", -1, 1e-4)
 	rig.Publish(topic, `joint_names: "x" points: {positions: 1 time_from_start: {nsec: 500000000}} points: {positions: 2 time_from_start: {sec: 9}}`)

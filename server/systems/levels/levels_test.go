@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
-	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
 
 func TestAFallingPerformerEntersAndLeaves(t *testing.T) {
@@ -16,7 +16,7 @@ func TestAFallingPerformerEntersAndLeaves(t *testing.T) {
 		bodytest.Model("diver", "0 0 0", bodytest.Link("l", 1)), bodytest.Model("extra", "0 0 0", bodytest.Link("l", 1)),
 		bodytest.Model("gate", "0 0 -4", "static=true", bodytest.Plugin("performer-detector", "PerformerDetector", box, "pose=0 0 -2.9 0 0 0",
 			"header_data="+bodytest.Elements("key=kind", "value=finish"))))
-	events := sensortest.Listen[*msgs.Pose](t, w, "/model/gate/performer_detector/status")
+	events := servertest.Listen[*msgs.Pose](t, w, "/model/gate/performer_detector/status")
 	expect := func(want ...string) {
 		t.Helper()
 		w.Step(2000)

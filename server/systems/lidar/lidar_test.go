@@ -45,7 +45,7 @@ func start(t testing.TB, world string) *servertest.Fixture {
 
 func nextScan(t *testing.T, f *servertest.Fixture) *msgs.LaserScan {
 	t.Helper()
-	scans := sensortest.Listen[*msgs.LaserScan](t, f, "/scan")
+	scans := servertest.Listen[*msgs.LaserScan](t, f, "/scan")
 	f.Step(100)
 	return sensortest.Last(t, scans())
 }
@@ -62,7 +62,7 @@ func TestScanAndPointsOfAWallAndTheFloor(t *testing.T) {
 	f := start(t, model("room", "0 0 0 0 0 0", visual("0 0 0", "<plane><size>99 99</size></plane>", "")+
 		visual("0 3.5 0", "<box><size>99 1 99</size></box>", "<laser_retro>70</laser_retro>"))+
 		model("m", "0 0 1 0 0 1.5707963267949", lidar(fan("horizontal", 37, -0.5, 2.5)+fan("vertical", 5, -0.6, 0.2), "")))
-	clouds := sensortest.Listen[*msgs.PointCloudPacked](t, f, "/scan/points")
+	clouds := servertest.Listen[*msgs.PointCloudPacked](t, f, "/scan/points")
 	scan := nextScan(t, f)
 	cloud := sensortest.Last(t, clouds())
 	expect(t, "scan's sizes", []float64{float64(scan.GetCount()), scan.GetAngleStep(), float64(scan.GetVerticalCount()), scan.GetVerticalAngleStep()}, 37, 3./36, 5, 0.2)
@@ -138,7 +138,7 @@ func TestOtherNamesAndTheDefaultTopic(t *testing.T) {
 	for _, kind := range []string{"gpu_lidar", "lidar", "gpu_ray", "ray"} {
 		f := start(t, model("ball", "3 0 0 0 0 0", visual("0 0 0", "<sphere/>", ""))+model("m", "0 0 0 0 0 0", `<sensor name="s" type="`+kind+
 			`"><ray><scan><horizontal><samples>4</samples><resolution>0.5</resolution></horizontal></scan><range><max>5</max></range></ray></sensor>`))
-		scans := sensortest.Listen[*msgs.LaserScan](t, f, "/world/w/model/m/link/l/sensor/s/scan")
+		scans := servertest.Listen[*msgs.LaserScan](t, f, "/world/w/model/m/link/l/sensor/s/scan")
 		f.Step(1)
 		expect(t, "ranges", sensortest.Last(t, scans()).GetRanges(), 2, 2)
 		f.Expect()
@@ -169,7 +169,7 @@ func BenchmarkSweep(b *testing.B) {
 	}
 	f := start(b, world.String()+model("ground", "0 0 0 0 0 0", visual("0 0 0", "<plane><size>200 200</size></plane>", ""))+
 		model("m", "0.5 0.5 0.7 0 0.1 0", lidar(fan("horizontal", 1024, -3.14, 3.14)+fan("vertical", 16, -0.26, 0.26), "")))
-	scans := sensortest.Listen[*msgs.LaserScan](b, f, "/scan")
+	scans := servertest.Listen[*msgs.LaserScan](b, f, "/scan")
 	b.ReportAllocs()
 	for b.Loop() {
 		f.Step(100)

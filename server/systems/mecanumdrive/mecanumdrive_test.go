@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/rigtest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/internal/vehicletest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -31,7 +32,7 @@ func TestSlidesWhileTurningAndReckonsIt(t *testing.T) {
 	g.Publish("/model/car/cmd_vel", "linear {x: 0.1 y: -0.2} angular {z: 0.4}")
 	g.Step(100)
 	g.ExpectNoAllocation()
-	odometry := vehicletest.Listen[*msgs.Odometry](g, "/model/car/odometry")
+	odometry := servertest.Listen[*msgs.Odometry](t, g, "/model/car/odometry")
 	g.Step(1800)
 	arc, last := vehicletest.Arc(0.1, -0.2, 0.4, 2), vehicletest.Last(g, odometry(), 90)
 	g.NearPose("the robot", g.Pose("car"), arc, 0.02)

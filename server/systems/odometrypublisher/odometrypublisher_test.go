@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/rigtest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/internal/vehicletest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -20,7 +21,7 @@ func start(t *testing.T, params string) *vehicletest.Ground {
 
 func TestPlanarOdometryIsRightFromTheFirstStep(t *testing.T) {
 	g := start(t, "<odom_publish_frequency>0</odom_publish_frequency>")
-	odometry, transforms := vehicletest.Listen[*msgs.Odometry](g, "/model/car/odometry"), vehicletest.Listen[*msgs.Pose_V](g, "/model/car/pose")
+	odometry, transforms := servertest.Listen[*msgs.Odometry](t, g, "/model/car/odometry"), servertest.Listen[*msgs.Pose_V](t, g, "/model/car/pose")
 	g.Step(200) // The heading passes through half a turn.
 	all := odometry()
 	for _, m := range all {
@@ -40,7 +41,7 @@ func TestAnOffsetFrameInThreeDimensions(t *testing.T) {
 	g := start(t, "<dimensions>3</dimensions><xyz_offset>1 0 0</xyz_offset><rpy_offset>1.5707963268 0 0</rpy_offset>"+
 		"<odom_frame>map</odom_frame><robot_base_frame>nose</robot_base_frame><odom_topic>truth</odom_topic>")
 	g.ExpectNoAllocation()
-	odometry := vehicletest.Listen[*msgs.Odometry](g, "/truth")
+	odometry := servertest.Listen[*msgs.Odometry](t, g, "/truth")
 	g.Step(100)
 	last := vehicletest.Last(g, odometry(), 5)
 	g.NearPose("odometry", last.GetPose().Spatial(), g.Pose("car").Mul(spatial.Pose{Position: spatial.V(1, 0, 0), Rotation: spatial.RPY(math.Pi/2, 0, 0)}), 1e-9)
@@ -53,7 +54,7 @@ func TestAnOffsetFrameInThreeDimensions(t *testing.T) {
 func TestNoiseHasTheCovarianceThatIsPublished(t *testing.T) {
 	const count = 1000
 	g := start(t, "<gaussian_noise>0.5</gaussian_noise><odom_publish_frequency>0</odom_publish_frequency>")
-	odometry := vehicletest.Listen[*msgs.OdometryWithCovariance](g, "/model/car/odometry_with_covariance")
+	odometry := servertest.Listen[*msgs.OdometryWithCovariance](t, g, "/model/car/odometry_with_covariance")
 	g.Step(count)
 	all := odometry()
 	var variance spatial.Vec3

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/rigtest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/internal/vehicletest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -46,7 +47,7 @@ func TestParametersChooseThePoses(t *testing.T) {
 		noLinks + "<publish_nested_model_pose>1</publish_nested_model_pose><publish_model_pose>0</publish_model_pose>": {"car car::mast"},
 	} {
 		g := start(t, params)
-		poses := vehicletest.Listen[*msgs.Pose](g, "/model/car/pose")
+		poses := servertest.Listen[*msgs.Pose](t, g, "/model/car/pose")
 		g.Step(1)
 		expectFrames(t, poses(), want...)
 		g.Expect()
@@ -58,7 +59,7 @@ func TestStaticPosesHaveTheirOwnTopicAndRate(t *testing.T) {
 		"<update_frequency>100</update_frequency><static_update_frequency>10</static_update_frequency>")
 	g.Step(100)
 	g.ExpectNoAllocation()
-	moving, static := vehicletest.Listen[*msgs.Pose_V](g, "/model/car/pose"), vehicletest.Listen[*msgs.Pose_V](g, "/model/car/pose_static")
+	moving, static := servertest.Listen[*msgs.Pose_V](t, g, "/model/car/pose"), servertest.Listen[*msgs.Pose_V](t, g, "/model/car/pose_static")
 	g.Step(300)
 	expectFrames(t, vehicletest.Last(g, static(), 3).GetPose(), "car car::base", "car::mast car::mast::top")
 	last := vehicletest.Last(g, moving(), 30).GetPose()

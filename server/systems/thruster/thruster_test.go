@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
@@ -25,7 +26,7 @@ func TestAForceCommandPushesAndSpins(t *testing.T) {
 	w.Publish(joint+"cmd_thrust", "data: -10")
 	w.Step(1000)
 	w.ExpectNoAllocation()
-	speeds := sensortest.Listen[*msgs.Double](t, w, joint+"ang_vel")
+	speeds := servertest.Listen[*msgs.Double](t, w, joint+"ang_vel")
 	w.Step(1)
 	w.NearVec("the velocity", w.Velocity("m::hull").Linear, spatial.V(-w.SimTime().Seconds(), 0, 0), 1e-9)
 	w.Near("the propeller's speed", sensortest.Last(t, speeds()).GetData(), -5, 0.1)
@@ -34,7 +35,7 @@ func TestAForceCommandPushesAndSpins(t *testing.T) {
 
 func TestASpeedCommandIsLimitedAndHasADeadband(t *testing.T) {
 	w := boat(t, "", "use_angvel_cmd=true", "velocity_control=true", "topic=screw", "max_thrust_cmd=10", "deadband=1")
-	forces := sensortest.Listen[*msgs.Double](t, w, "/m/screw/force")
+	forces := servertest.Listen[*msgs.Double](t, w, "/m/screw/force")
 	for _, c := range []struct {
 		topic, text string
 		force       float64

@@ -6,7 +6,6 @@ import (
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
-	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
 
 // start drops a box from 0.49 m, so that it lands after 0.316 s.
@@ -16,7 +15,7 @@ func start(t *testing.T, params ...string) (*bodytest.World, func(steps uint64, 
 	w := bodytest.Start(t, bodytest.Model("floor", "0 0 0", "static=true", bodytest.Link("l", 1, bodytest.Collision("plane"))),
 		bodytest.Model("box", "0 0 0.99", bodytest.Link("l", 1, bodytest.Collision("box"), sensor),
 			bodytest.Plugin("touchplugin", "TouchPlugin", append(params, "namespace=box", "time=2")...)))
-	touches := sensortest.Listen[*msgs.Boolean](t, w, "/box/touched")
+	touches := servertest.Listen[*msgs.Boolean](t, w, "/box/touched")
 	return w, func(steps uint64, want int) {
 		t.Helper()
 		w.Step(steps)

@@ -15,6 +15,7 @@ import (
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/actuator"
 	"github.com/pergola-sim/pergola/server/systems/internal/limiter"
+	"github.com/pergola-sim/pergola/server/systems/internal/port"
 	"github.com/pergola-sim/pergola/server/systems/internal/rate"
 	"github.com/pergola-sim/pergola/server/systems/internal/vehicle"
 	"github.com/pergola-sim/pergola/server/transport"
@@ -54,7 +55,7 @@ func (t *track) Configure(setup *system.Setup) (err error) {
 		return err
 	}
 	params := setup.Params
-	belt, err := vehicle.FindLink(setup, params, "link")
+	belt, err := port.FindLink(setup, params, "link")
 	if err != nil {
 		return err
 	}
@@ -69,10 +70,10 @@ func (t *track) Configure(setup *system.Setup) (err error) {
 	topic := params.String("odometry_topic", vehicle.Topic(setup, "link/"+link+"/odometry"))
 	t.odometry, err = actuator.Advertise[*msgs.Odometry](setup, "odometry_topic", topic)
 	speedTopic, pivotTopic := vehicle.TrackTopics(setup, params)
-	accept := vehicle.Guard(setup, speedTopic, "send a finite speed")
+	var guard port.Guard
 	return errors.Join(err,
 		actuator.Subscribe(setup, "velocity_topic", speedTopic, func(m *msgs.Double) {
-			if accept(vehicle.IsModerate(m.GetData())) {
+			if guard.Admit(vehicle.IsModerate(m.GetData()), setup.Report, speedTopic, vehicle.Immoderate) {
 				t.target, t.age = m.GetData(), 0
 			}
 		}),

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/rigtest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/internal/vehicletest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -28,7 +29,7 @@ func TestABeltWakesACrateAndDragsItUpToSpeed(t *testing.T) {
 	g.Step(100)
 	g.NearVector("the sliding crate's velocity", g.Velocity("crate::link").Linear, spatial.V(0.5*9.8*0.1, 0, 0), 0.01)
 	g.ExpectNoAllocation()
-	odometry := vehicletest.Listen[*msgs.Odometry](g, topics+"odometry")
+	odometry := servertest.Listen[*msgs.Odometry](t, g, topics+"odometry")
 	g.Step(300)
 	g.NearVector("the carried crate's velocity", g.Velocity("crate::link").Linear, spatial.V(1, 0, 0), 1e-4)
 	last := vehicletest.Last(g, odometry(), 15)
@@ -40,7 +41,7 @@ func TestABeltWakesACrateAndDragsItUpToSpeed(t *testing.T) {
 func TestOrientationLimitsAndTopics(t *testing.T) {
 	g := start(t, "<link>belt</link><track_orientation>0 0 1.5707963268</track_orientation><min_velocity>-0.2</min_velocity>"+
 		"<velocity_topic>run</velocity_topic><odometry_topic>ran</odometry_topic><odometry_publish_frequency>5</odometry_publish_frequency>")
-	odometry := vehicletest.Listen[*msgs.Odometry](g, "/ran")
+	odometry := servertest.Listen[*msgs.Odometry](t, g, "/ran")
 	g.Publish("/run", "data: -3")
 	g.Step(200)
 	g.NearVector("the crate's velocity", g.Velocity("crate::link").Linear, spatial.V(0, -0.2, 0), 1e-4)
@@ -64,7 +65,7 @@ func TestABeltBendsAboutACentreUntilThatIsInfinite(t *testing.T) {
 
 func TestACommandRunsOut(t *testing.T) {
 	g := start(t, "<link>belt</link><max_command_age>0.1</max_command_age>")
-	odometry := vehicletest.Listen[*msgs.Odometry](g, topics+"odometry")
+	odometry := servertest.Listen[*msgs.Odometry](t, g, topics+"odometry")
 	for _, travel := range []float64{0.1, 0.2} {
 		g.Publish(topics+"track_cmd_vel", "data: 1")
 		g.Step(200)

@@ -5,6 +5,7 @@ import (
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/actuator"
+	"github.com/pergola-sim/pergola/server/systems/internal/port"
 	"github.com/pergola-sim/pergola/server/systems/internal/vehicle"
 	"github.com/pergola-sim/pergola/server/transport"
 )
@@ -23,7 +24,7 @@ func (s *side) configure(setup *system.Setup, parameter string) (err error) {
 	}
 	for _, element := range setup.Params.Children(parameter) {
 		// A wrong name is only a warning, as the track is reached by its topics.
-		if _, err := vehicle.FindLink(setup, element, "link"); err != nil {
+		if _, err := port.FindLink(setup, element, "link"); err != nil {
 			vehicle.Warn(setup, err, element.Place("link"))
 		}
 		var t track

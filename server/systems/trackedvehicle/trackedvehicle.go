@@ -12,6 +12,7 @@ import (
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/actuator"
 	"github.com/pergola-sim/pergola/server/systems/internal/limiter"
+	"github.com/pergola-sim/pergola/server/systems/internal/port"
 	"github.com/pergola-sim/pergola/server/systems/internal/vehicle"
 )
 
@@ -46,7 +47,7 @@ func (d *drive) Configure(setup *system.Setup) error {
 	}
 	params := setup.Params
 	if d.body = model.CanonicalLink(setup.Entities); params.String("body_link", "") != "" {
-		d.body, err = vehicle.FindLink(setup, params, "body_link")
+		d.body, err = port.FindLink(setup, params, "body_link")
 	}
 	d.separation = vehicle.Dimension(params, "tracks_separation", 1)
 	d.initialEfficiency = vehicle.Dimension(params, "steering_efficiency", 0.5)
@@ -65,9 +66,9 @@ func (d *drive) Configure(setup *system.Setup) error {
 
 func (d *drive) listenForEfficiency(setup *system.Setup) error {
 	topic := setup.Params.String("steering_efficiency_topic", vehicle.Topic(setup, "steering_efficiency"))
-	accept := vehicle.Guard(setup, topic, "send a number above 0, and usually at most 1")
+	var guard port.Guard
 	return actuator.Subscribe(setup, "steering_efficiency_topic", topic, func(m *msgs.Double) {
-		if accept(vehicle.IsDimension(m.GetData())) {
+		if guard.Admit(vehicle.IsDimension(m.GetData()), setup.Report, topic, "it must be above 0, and is usually at most 1") {
 			d.efficiency, d.command.Fresh = m.GetData(), true
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/rigtest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/internal/vehicletest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -31,7 +32,7 @@ func TestDrivesStraightWithinItsLimitsAndReckonsIt(t *testing.T) {
 	g.Publish("/model/car/cmd_vel", "linear {x: 0.5}")
 	g.Step(600)
 	g.ExpectNoAllocation()
-	odometry := vehicletest.Listen[*msgs.Odometry](g, "/model/car/odometry")
+	odometry := servertest.Listen[*msgs.Odometry](t, g, "/model/car/odometry")
 	g.Step(300)
 	last, want := vehicletest.Last(g, odometry(), 15), spatial.At(0.5*0.5/2+0.5*0.5, 0, 0)
 	g.NearPose("the robot", g.Pose("car"), want, 0.002)
@@ -51,13 +52,13 @@ func TestTurnsOnTheSpotAsFastAsItsCornersRun(t *testing.T) {
 	g.NearVector("the robot", g.Pose("car").Position, spatial.Vec3{}, 0.002)
 	g.Publish("/model/car/steering_efficiency", "data: 0")
 	g.Step(1)
-	g.Expect("a command on /model/car/steering_efficiency was ignored")
+	g.Expect("a message on /model/car/steering_efficiency was ignored")
 }
 
 func TestTracksAreToldTheirSpeedsAndTheCentreOnce(t *testing.T) {
 	g := start(t, "<body_link>left</body_link><steering_efficiency>1</steering_efficiency>", "<max_command_age>0.1</max_command_age>")
-	speeds := vehicletest.Listen[*msgs.Double](g, "/model/car/link/right/track_cmd_vel")
-	centres := vehicletest.Listen[*msgs.Vector3D](g, "/model/car/link/right/track_cmd_center_of_rotation")
+	speeds := servertest.Listen[*msgs.Double](t, g, "/model/car/link/right/track_cmd_vel")
+	centres := servertest.Listen[*msgs.Vector3D](t, g, "/model/car/link/right/track_cmd_center_of_rotation")
 	g.Publish("/model/car/cmd_vel", "linear {x: 0.3} angular {z: 0.1}")
 	g.Step(300)
 	g.Near("the right track's speed", vehicletest.Last(g, speeds(), 1).GetData(), 0.3+0.1*halfSeparation, 1e-12)

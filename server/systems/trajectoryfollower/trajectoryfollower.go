@@ -11,6 +11,7 @@ import (
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/actuator"
+	"github.com/pergola-sim/pergola/server/systems/internal/port"
 	"github.com/pergola-sim/pergola/server/systems/internal/vehicle"
 )
 
@@ -51,7 +52,7 @@ func (f *follower) Configure(setup *system.Setup) (err error) {
 	if err = params.Decode(&f.settings); err != nil {
 		return err
 	}
-	if f.link, err = vehicle.FindLink(setup, params, "link_name"); err != nil {
+	if f.link, err = port.FindLink(setup, params, "link_name"); err != nil {
 		return err
 	}
 	if f.waypoints, err = readWaypoints(params, f.link.Pose(setup.Entities)); err != nil {

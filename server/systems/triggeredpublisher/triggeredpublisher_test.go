@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
+	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
@@ -15,7 +16,7 @@ func start(t *testing.T, kind, matches string, params ...string) (*bodytest.Worl
 	t.Helper()
 	w := bodytest.Start(t, bodytest.Model("m", "0 0 0", "static=true"), bodytest.Plugin("triggered-publisher", "TriggeredPublisher",
 		append(params, `<input type="`+kind+`" topic="/in">`+matches+`</input>`, output)...))
-	return w, sensortest.Listen[*msgs.Double](t, w, "/out")
+	return w, servertest.Listen[*msgs.Double](t, w, "/out")
 }
 
 func TestMatches(t *testing.T) {

@@ -56,7 +56,7 @@ func TestTopicSetsTheWindAndServiceTellsIt(t *testing.T) {
 	const gale = "linear_velocity: {y: 20} enable_wind: true"
 	start(t, `<vertical><noise type="gaussian"><stddev>1</stddev></noise></vertical>`).ExpectCleanReset("leaf::l", "/world/w/wind", gale)
 	w := start(t, sudden)
-	winds := sensortest.Listen[*msgs.Wind](t, w, "/world/w/wind_info")
+	winds := servertest.Listen[*msgs.Wind](t, w, "/world/w/wind_info")
 	w.Publish("/world/w/wind", gale)
 	info := servertest.Ask[*msgs.Wind](w.Fixture, "/world/w/wind_info", &msgs.Empty{})
 	w.NearVec("the forecast", info.GetLinearVelocity().Vec3(), spatial.V(0, 20, 0), 0)

@@ -57,12 +57,20 @@ func Repaired(name string) string {
 
 // Link returns the link of the system's model that a parameter names.
 func Link(setup *system.Setup, params *xmlfile.Reader, parameter string) system.Link {
+	link, err := FindLink(setup, params, parameter)
+	Check(params, parameter, err)
+	return link
+}
+
+// FindLink is like [Link], but leaves the error, which points at the parameter, to its caller.
+func FindLink(setup *system.Setup, params *xmlfile.Reader, parameter string) (system.Link, error) {
 	return named(setup, params, parameter, system.Model.Link)
 }
 
 // Joint returns the joint of the system's model that a parameter names. It must be one that moves.
 func Joint(setup *system.Setup, params *xmlfile.Reader, parameter string) system.Joint {
-	joint := named(setup, params, parameter, system.Model.Joint)
+	joint, err := named(setup, params, parameter, system.Model.Joint)
+	Check(params, parameter, err)
 	if component.Joint.Of(setup.Entities, joint.Entity).Type == sdf.Fixed {
 		params.Report(params.Place(parameter).Errorf("joint %q is fixed", joint.Name(setup.Entities)).Advise("name a joint that moves"))
 	}
@@ -71,15 +79,13 @@ func Joint(setup *system.Setup, params *xmlfile.Reader, parameter string) system
 
 func named[Handle any](setup *system.Setup, params *xmlfile.Reader, parameter string,
 	find func(system.Model, ecs.Reader, string) (Handle, error),
-) (handle Handle) {
-	name := params.String(parameter, "")
+) (handle Handle, err error) {
+	name, place := params.String(parameter, ""), params.Place(parameter)
 	if name == "" {
-		params.Report(params.Place(parameter).Errorf("<%s> is missing", parameter).Advise("name a part of the model"))
-		return handle
+		return handle, place.Errorf("<%s> is missing", parameter).Advise("name a part of the model")
 	}
-	handle, err := find(system.Model{Entity: setup.Entity}, setup.Entities, name)
-	Check(params, parameter, err)
-	return handle
+	handle, err = find(system.Model{Entity: setup.Entity}, setup.Entities, name)
+	return handle, problem.From(err, place).Err()
 }
 
 // Check blames a parameter for an error, unless that is nil.

@@ -72,7 +72,7 @@ func TestTheSimulatorDoesTheRateTheTopicAndTheHeader(t *testing.T) {
 		<sensor name="b" type="custom" gz:type="counter"><topic>b</topic><gz_frame_id>frame</gz_frame_id>
 			<gz:counter><noise type="gaussian"><mean>0.5</mean></noise></gz:counter></sensor>`))
 	const topic = "/world/w/model/m/link/l/sensor/a/counter"
-	a := sensortest.Listen[*msgs.Double](t, f, topic)
+	a := servertest.Listen[*msgs.Double](t, f, topic)
 	f.Step(100)
 	got := a()
 	expect(t, got, 1, 34, 67, 100)
@@ -84,7 +84,7 @@ func TestTheSimulatorDoesTheRateTheTopicAndTheHeader(t *testing.T) {
 		t.Errorf("the header is %v", header)
 	}
 
-	b := sensortest.Listen[*msgs.Double](t, f, "/b")
+	b := servertest.Listen[*msgs.Double](t, f, "/b")
 	servertest.Ask[*msgs.Empty](f, topic+"/set_rate", &msgs.Double{Data: 10})
 	got = b()
 	if expect(t, got, 101.5); got[0].GetHeader().FrameID() != "frame" {
@@ -99,7 +99,7 @@ func TestAResetGivesTheMessagesOfAFreshStart(t *testing.T) {
 	f, _ := start(t, sensorsPlugin+model("m", "", `<sensor name="a" type="counter"><topic>a</topic><update_rate>100</update_rate>
 		<counter><noise type="gaussian"><stddev>1</stddev><bias_stddev>1</bias_stddev><dynamic_bias_stddev>1</dynamic_bias_stddev>
 		<dynamic_bias_correlation_time>1</dynamic_bias_correlation_time></noise></counter></sensor>`))
-	a := sensortest.Listen[*msgs.Double](t, f, "/a")
+	a := servertest.Listen[*msgs.Double](t, f, "/a")
 	f.Step(50)
 	first := a()
 	servertest.Ask[*msgs.Empty](f, "/a/set_rate", &msgs.Double{Data: 1})
@@ -116,7 +116,7 @@ func TestAPanicSwitchesOffOnlyThatSensor(t *testing.T) {
 	for _, where := range []string{"Configure", "measure", "callback"} {
 		f, _ := start(t, sensorsPlugin+model("m", "", `<sensor name="bad" type="counter"><topic>bad</topic>
 			<counter><fault>`+where+`</fault></counter></sensor><sensor name="good" type="counter"><topic>good</topic></sensor>`))
-		bad, good := sensortest.Listen[*msgs.Double](t, f, "/bad"), sensortest.Listen[*msgs.Double](t, f, "/good")
+		bad, good := servertest.Listen[*msgs.Double](t, f, "/bad"), servertest.Listen[*msgs.Double](t, f, "/good")
 		if where == "callback" {
 			f.Publish("/poke", "")
 		}
@@ -144,7 +144,7 @@ func TestWhatIsWrongOrIgnoredIsReported(t *testing.T) {
 func TestOneOfSeveralCopiesOfASystemRunsTheSensors(t *testing.T) {
 	f, _ := start(t, model("first", sensorsPlugin, `<sensor name="a" type="counter"><topic>a</topic></sensor>`)+
 		model("second", sensorsPlugin, `<sensor name="b" type="counter"><topic>b</topic></sensor>`))
-	a, b := sensortest.Listen[*msgs.Double](t, f, "/a"), sensortest.Listen[*msgs.Double](t, f, "/b")
+	a, b := servertest.Listen[*msgs.Double](t, f, "/a"), servertest.Listen[*msgs.Double](t, f, "/b")
 	f.Step(2)
 	expect(t, b(), 1, 2)
 	f.Request("/world/w/remove", &msgs.Entity{Name: "first", Type: msgs.Entity_MODEL})

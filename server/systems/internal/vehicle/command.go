@@ -2,11 +2,11 @@ package vehicle
 
 import (
 	"github.com/pergola-sim/pergola/server/msgs"
-	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/actuator"
 	"github.com/pergola-sim/pergola/server/systems/internal/limiter"
+	"github.com/pergola-sim/pergola/server/systems/internal/port"
 )
 
 // Command is the last velocity that a vehicle was sent, and its way towards it.
@@ -53,24 +53,11 @@ func (c *Command) Reset() {
 
 // ListenForTwists passes on the velocities that arrive on a topic, if they can be followed.
 func ListenForTwists(setup *system.Setup, parameter, topic string, receive func(spatial.Twist)) error {
-	accept := Guard(setup, topic, "send finite speeds")
+	var guard port.Guard
 	return actuator.Subscribe(setup, parameter, topic, func(m *msgs.Twist) {
 		twist := spatial.Twist{Linear: m.GetLinear().Vec3(), Angular: m.GetAngular().Vec3()}
-		if accept(IsModerate(twist.Linear.Length()) && IsModerate(twist.Angular.Length())) {
+		if guard.Admit(IsModerate(twist.Linear.Length()) && IsModerate(twist.Angular.Length()), setup.Report, topic, Immoderate) {
 			receive(twist)
 		}
 	})
-}
-
-// Guard returns a function that passes on whether a command on a topic is sound, and
-// warns of the first in each run of those that are not.
-func Guard(setup *system.Setup, topic, advice string) func(sound bool) bool {
-	refusing := false
-	return func(sound bool) bool {
-		if !sound && !refusing {
-			setup.Report(problem.Place{}.Warningf("a command on %s was ignored: it is out of range or not a number", topic).Advise("%s", advice))
-		}
-		refusing = !sound
-		return sound
-	}
 }

@@ -36,18 +36,11 @@ func IsDimension(value float64) bool { return IsModerate(value) && IsModerate(1/
 // largest bounds commands and sizes, so that no product of a few of them overflows.
 const largest = 1e9
 
+// Immoderate is the fault of a command for which [IsModerate] is false.
+const Immoderate = "it holds a speed that is out of range or not a number"
+
 // IsModerate reports whether a command is a number of a size that can be followed.
 func IsModerate(value float64) bool { return -largest <= value && value <= largest }
-
-// FindLink returns the link of the system's model that a parameter names. An error points at the parameter.
-func FindLink(setup *system.Setup, params *xmlfile.Reader, parameter string) (system.Link, error) {
-	name, place := params.String(parameter, ""), params.Place(parameter)
-	if name == "" {
-		return system.Link{}, place.Errorf("<%s> is missing", parameter).Advise("name a link of the model")
-	}
-	link, err := system.Model{Entity: setup.Entity}.Link(setup.Entities, name)
-	return link, problem.From(err, place).Err()
-}
 
 // Warn reports an error as a warning, for a system that can do without what it could not find.
 func Warn(setup *system.Setup, err error, place problem.Place) {

@@ -38,7 +38,7 @@ func TestEachPixelHasTheLabelOfWhatIsNearest(t *testing.T) {
 		"instance": {0: {1, 0, 7}, 3: {1, 0, 9}, 5: {2, 0, 7}},
 	} {
 		f := start(t, "<segmentation_type>"+kind+"</segmentation_type>", world)
-		labels, colours := sensortest.Listen[*msgs.Image](t, f, "/s/labels_map"), sensortest.Listen[*msgs.Image](t, f, "/s/colored_map")
+		labels, colours := servertest.Listen[*msgs.Image](t, f, "/s/labels_map"), servertest.Listen[*msgs.Image](t, f, "/s/colored_map")
 		f.Reset()
 		f.Step(1)
 		got, painted := sensortest.Last(t, labels()).GetData(), sensortest.Last(t, colours()).GetData()
@@ -58,7 +58,7 @@ func TestEachPixelHasTheLabelOfWhatIsNearest(t *testing.T) {
 
 func TestATriggerGivesOneFrame(t *testing.T) {
 	f := start(t, "<triggered>true</triggered>", "")
-	labels, infos := sensortest.Listen[*msgs.Image](t, f, "/s/labels_map"), sensortest.Listen[*msgs.CameraInfo](t, f, "/s/camera_info")
+	labels, infos := servertest.Listen[*msgs.Image](t, f, "/s/labels_map"), servertest.Listen[*msgs.CameraInfo](t, f, "/s/camera_info")
 	f.Step(5)
 	f.Publish("/s/trigger", "data: true")
 	f.Step(5)

@@ -31,4 +31,5 @@ func registerBuiltIns(registry *plugin.Registry, renderer *minimalscene.Renderer
 	registerViewing(registry)
 	registerPanels(registry)
 	registerLogs(registry)
+	registerRobots(registry)
 }

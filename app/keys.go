@@ -45,14 +45,17 @@ func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 			return true
 		}
 	}
+	wanted := pressed.Modifier&^fyne.KeyModifierShift == 0 && s.world != nil && s.world.hub.WantsKey(pressed.Key)
+	// The letter that backs a robot up must not also choose a tool.
+	driving := wanted && len(pressed.Key) == 1 && pressed.Key >= fyne.KeyA && pressed.Key <= fyne.KeyZ
 	for _, command := range s.commandsWith(nil) {
-		if command.Shortcut == pressed && command.Run != nil && !command.Now().Disabled {
+		if !driving && command.Shortcut == pressed && command.Run != nil && !command.Now().Disabled {
 			command.Run()
 			taken = true
 			break
 		}
 	}
-	if plain := pressed.Modifier&^fyne.KeyModifierShift == 0; plain && s.world != nil && s.world.hub.WantsKey(pressed.Key) {
+	if wanted && s.world != nil { // A command may have closed the world.
 		s.start.Hide()
 		s.world.hub.PressKey(pressed.Key)
 		taken = true

@@ -16,3 +16,13 @@ func Publishing(bus *transport.Bus, example proto.Message) (names []string) {
 	}
 	return names
 }
+
+// Subscribed returns the names of the topics on which something listens for messages like an example.
+func Subscribed(bus *transport.Bus, example proto.Message) (names []string) {
+	for _, topic := range bus.Topics() {
+		if topic.Type == string(proto.MessageName(example)) && topic.Subscribers > 0 {
+			names = append(names, topic.Name)
+		}
+	}
+	return names
+}

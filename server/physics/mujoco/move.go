@@ -82,8 +82,8 @@ func (e *engine) SetVelocity(id physics.ID, velocity spatial.Twist) error {
 	if !isModerateTwist(velocity) {
 		return errors.New("the velocity is too large or is not a number")
 	}
-	m := e.built()
 	e.catchUp()
+	m := e.built()
 	switch {
 	case b.node == nil:
 		return errors.New("the body is not in the simulation")

@@ -9,6 +9,8 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/pergola-sim/pergola/widgets/internal/blit"
 )
 
 const (
@@ -60,6 +62,7 @@ type Viewport struct {
 	raster *canvas.Raster
 	frame  *image.RGBA
 	pixels image.Point
+	direct blit.Surface
 
 	held      desktop.MouseButton
 	modifiers fyne.KeyModifier
@@ -77,7 +80,7 @@ func NewViewport(blank color.Color) *Viewport {
 	return v
 }
 
-// SetFrame shows a picture, which must not change until the next is set.
+// SetFrame shows an opaque picture, which must not change until the next is set.
 func (v *Viewport) SetFrame(frame *image.RGBA) {
 	v.frame = frame
 	v.raster.Refresh()
@@ -91,11 +94,27 @@ func (v *Viewport) picture(width, height int) image.Image {
 			v.OnResize(width, height)
 		}
 	}
+	if v.direct.Copy(v.raster, v.frame, v.pixels) {
+		return &image.RGBA{}
+	}
 	return v.frame
 }
 
 // CreateRenderer implements fyne.Widget.
-func (v *Viewport) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(v.raster) }
+func (v *Viewport) CreateRenderer() fyne.WidgetRenderer {
+	return viewportRenderer{widget.NewSimpleRenderer(v.raster), &v.direct}
+}
+
+type viewportRenderer struct {
+	fyne.WidgetRenderer
+	direct *blit.Surface
+}
+
+// Objects is what Fyne asks just before it paints them.
+func (r viewportRenderer) Objects() []fyne.CanvasObject {
+	r.direct.Rearm()
+	return r.WidgetRenderer.Objects()
+}
 
 // MouseDown implements desktop.Mouseable.
 func (v *Viewport) MouseDown(event *desktop.MouseEvent) {

@@ -54,7 +54,7 @@ func readCard(r *xmlfile.Reader) Card {
 }
 
 func readProperty(card *Card, r *xmlfile.Reader) {
-	key, _ := r.Element().Attr("key")
+	key := attrOf(r.Element(), "key")
 	if read, ok := properties[key]; ok {
 		read(card, r)
 		return
@@ -73,7 +73,7 @@ func readProperty(card *Card, r *xmlfile.Reader) {
 func readOffset(r *xmlfile.Reader) float64 {
 	pixels := r.Float("", 0)
 	if max(pixels, -pixels) > maxSize {
-		key, _ := r.Element().Attr("key")
+		key := attrOf(r.Element(), "key")
 		r.Report(r.Element().Place().Errorf("property %q is %g", key, pixels).Advise("give at most %d pixels", maxSize))
 		return 0
 	}
@@ -82,7 +82,7 @@ func readOffset(r *xmlfile.Reader) float64 {
 
 func readState(card *Card, r *xmlfile.Reader) {
 	text := r.String("", "docked")
-	state, collapsed := strings.CutSuffix(text, "_collapsed")
+	state, collapsed := strings.CutSuffix(strings.ToLower(text), "_collapsed")
 	if state != "docked" && state != "floating" {
 		r.Report(r.Element().Place().Warningf("state %q is unknown, so the card is docked", text).
 			Advise("use docked, floating, docked_collapsed or floating_collapsed"))
@@ -100,7 +100,7 @@ func readArea(card *Card, r *xmlfile.Reader) {
 }
 
 func readAnchors(r *xmlfile.Reader) Anchors {
-	target, _ := r.Element().Attr("target")
+	target := attrOf(r.Element(), "target")
 	lines := r.Children("line")
 	if target == "" {
 		if r.Element() != nil {
@@ -111,8 +111,7 @@ func readAnchors(r *xmlfile.Reader) Anchors {
 	}
 	anchors := Anchors{Target: target}
 	for _, line := range lines {
-		own, _ := line.Element().Attr("own")
-		other, _ := line.Element().Attr("target")
+		own, other := attrOf(line.Element(), "own"), attrOf(line.Element(), "target")
 		if anchor := (AnchorLine{Line(own), Line(other)}); anchor.isParallel() {
 			anchors.Lines = append(anchors.Lines, anchor)
 			continue

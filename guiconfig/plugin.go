@@ -52,10 +52,16 @@ func readPlugin(element *xmlfile.Element) (*Plugin, problem.List) {
 		return nil, problem.List{element.Place().Errorf("<plugin> has no filename").
 			Advise("add one, such as filename=\"EntityTree\"")}
 	}
-	name, _ := element.Attr("name")
+	name := attrOf(element, "name")
 	r := xmlfile.NewReader(cardElement(element)).About(filename)
 	plugin := &Plugin{Filename: filename, Name: name, Card: readCard(r), Element: element}
 	return plugin, slices.Concat(r.Problems(), r.Unread())
+}
+
+// attrOf returns an attribute without the spaces around it.
+func attrOf(element *xmlfile.Element, name string) string {
+	value, _ := element.Attr(name)
+	return strings.TrimSpace(value)
 }
 
 // cardElement returns a plugin's <gz-gui>, which was <ignition-gui> before Gazebo Garden.
@@ -88,7 +94,7 @@ func hiddenPlugin(filename, file string) *Plugin {
 func bareName(filename string) string {
 	filename = strings.TrimSpace(filename)
 	extension := path.Ext(filename)
-	if !slices.Contains([]string{".so", ".dylib", ".dll"}, extension) {
+	if !slices.Contains([]string{".so", ".dylib", ".dll"}, strings.ToLower(extension)) {
 		return filename
 	}
 	return strings.TrimPrefix(strings.TrimSuffix(filename, extension), "lib")

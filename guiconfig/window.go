@@ -57,10 +57,7 @@ func readSize(r *xmlfile.Reader, name string, fallback int) int {
 }
 
 func readStyle(r *xmlfile.Reader) Style {
-	attr := func(name string) string {
-		value, _ := r.Element().Attr(name)
-		return value
-	}
+	attr := func(name string) string { return attrOf(r.Element(), name) }
 	plain := func(name string) color.Color { return readColor(r, name, attr(name)) }
 	material := func(name string) color.Color {
 		return readColor(r, name, cmp.Or(materialColors[strings.ToLower(attr(name))], attr(name)))

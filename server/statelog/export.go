@@ -6,10 +6,10 @@ import (
 	"encoding/csv"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/csvtext"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -113,7 +113,7 @@ func (x *exporter) writeTree(at string, e ecs.Entity, scope string, chosen, stat
 			x.fixed[e] = pose
 		}
 		p, q := pose.Position, pose.Rotation
-		x.write(at, kind, asText(name), rounded(p.X, p.Y, p.Z, q.W, q.X, q.Y, q.Z), make([]string, 3))
+		x.write(at, kind, csvtext.Cell(name), rounded(p.X, p.Y, p.Z, q.W, q.X, q.Y, q.Z), make([]string, 3))
 	}
 	for child := range x.store.Children(e) {
 		x.writeTree(at, child, name+"::", chosen, static)
@@ -141,7 +141,7 @@ func (x *exporter) writeJoint(at, name string, e ecs.Entity) {
 	}
 	for axis := range state.Freedom(component.Joint.Of(&x.store, e).Type) {
 		x.joints = true
-		x.write(at, "joint", asText(name), make([]string, 7), rounded(float64(axis), motion.Position[axis], motion.Velocity[axis]))
+		x.write(at, "joint", csvtext.Cell(name), make([]string, 7), rounded(float64(axis), motion.Position[axis], motion.Velocity[axis]))
 	}
 }
 
@@ -163,12 +163,4 @@ func rounded(values ...float64) []string {
 		texts[i] = string(appendRounded(room[:0], value))
 	}
 	return texts
-}
-
-// asText keeps a spreadsheet from taking a name for a formula.
-func asText(name string) string {
-	if strings.IndexAny(strings.TrimLeft(name, " "), "=+-@\t\r\n") == 0 {
-		return "'" + name
-	}
-	return name
 }

@@ -5,15 +5,17 @@ import (
 	"encoding/csv"
 	"math"
 	"strconv"
+
+	"github.com/pergola-sim/pergola/server/csvtext"
 )
 
 // CSV returns every sample of some curves, with a row for each X. A cell is empty where its curve has no sample.
 func CSV(xName string, curves []Curve) []byte {
 	var text bytes.Buffer
 	writer := csv.NewWriter(&text)
-	row, rests := []string{xName}, make([][]Point, len(curves))
+	row, rests := []string{csvtext.Cell(xName)}, make([][]Point, len(curves))
 	for i, curve := range curves {
-		row, rests[i] = append(row, curve.Name), curve.Series.Points()
+		row, rests[i] = append(row, csvtext.Cell(curve.Name)), curve.Series.Points()
 	}
 	for {
 		_ = writer.Write(row) // A buffer takes everything.

@@ -126,8 +126,8 @@ func TestZoomPanFollowAndPause(t *testing.T) {
 
 func TestCSVJoinsCurvesOfDifferentRates(t *testing.T) {
 	double := func(x float64) float64 { return 2 * x }
-	got := string(CSV("t", []Curve{{Name: "a, fast", Series: seriesOf(3, 0.5, double)}, {Name: "b", Series: seriesOf(2, 1, math.Log)}}))
-	if want := "t,\"a, fast\",b\n0,0,-Inf\n0.5,1,\n1,2,0\n"; got != want {
+	got := string(CSV("t", []Curve{{Name: "a, fast", Series: seriesOf(3, 0.5, double)}, {Name: "=b()", Series: seriesOf(2, 1, math.Log)}}))
+	if want := "t,\"a, fast\",'=b()\n0,0,-Inf\n0.5,1,\n1,2,0\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

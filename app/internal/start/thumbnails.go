@@ -111,7 +111,7 @@ func (s Studio) cachePath(world World) (stem, path string) {
 		return "", ""
 	}
 	text, _ := assets.World(world.File)
-	if filepath.IsAbs(world.File) {
+	if info, err := os.Stat(world.File); filepath.IsAbs(world.File) && err == nil && info.Mode().IsRegular() {
 		text, _ = os.ReadFile(world.File) // If it cannot be read, nothing is drawn either.
 	}
 	name, state := sha256.Sum256([]byte(world.File)), sha256.Sum256(append(text, s.Version...))

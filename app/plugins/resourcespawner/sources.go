@@ -59,7 +59,7 @@ func modelsIn(folder string) (models []model) {
 			if document, err := xmlfile.Read(manifest); err == nil { // Placing the model reports a fault.
 				found.name = cmp.Or(document.Roots()[0].Child("name").Text(), found.name)
 			}
-		} else if filepath.Ext(path) != ".urdf" {
+		} else if !strings.EqualFold(filepath.Ext(path), ".urdf") {
 			continue
 		}
 		models = append(models, found)

@@ -66,7 +66,12 @@ func readThumbnail(folder string) image.Image {
 	folder = filepath.Join(folder, "thumbnails")
 	entries, _ := os.ReadDir(folder) // Most local models have none.
 	for _, entry := range entries {
-		data, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+		const largest = 64 << 20
+		path := filepath.Join(folder, entry.Name())
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+			continue
+		}
+		data, err := os.ReadFile(path)
 		if err != nil {
 			continue
 		}

@@ -75,7 +75,7 @@ func TestFFmpegWritesANewVideo(t *testing.T) {
 	if _, err := exec.LookPath("ffmpeg"); err != nil {
 		t.Skip("ffmpeg is not installed")
 	}
-	old := filepath.Join(t.TempDir(), "film.mp4")
+	old := filepath.Join(t.TempDir(), "-y pipe:1 %03d $(it's).mp4")
 	if err := os.WriteFile(old, []byte("precious"), 0o644); err != nil {
 		t.Fatal(err)
 	}

@@ -101,6 +101,10 @@ func readCrumb(setup *system.Setup) (*sdf.Model, error) {
 
 func (d *dispenser) deploy(store *ecs.Store) {
 	world, crumb := d.setup.World().Entity, *d.crumb
+	if store.View().Len()+crumb.Entities() > sdf.MaxEntities {
+		d.setup.Report(problem.Place{}.Warningf("no breadcrumb was dropped: the world is at its limit of %d entities", sdf.MaxEntities))
+		return
+	}
 	name := crumb.Name + "_" + strconv.Itoa(int(d.deployed))
 	crumb.Name, crumb.Pose = name, d.model.Pose(store).Mul(crumb.Pose)
 	for n := 1; component.Find(store, world, component.Name, crumb.Name) != ecs.None; n++ {

@@ -2,14 +2,13 @@ package environment
 
 import (
 	"math"
-	"strings"
 	"testing"
 )
 
 func FuzzTable(f *testing.F) {
 	f.Add("a,t,x,y,z\n1,0,-1,0,0\n3,0,1,0,0\n", 0.5)
 	f.Fuzz(func(t *testing.T, text string, x float64) {
-		table, err := parseTable(strings.NewReader(text), "data.csv", [axes]string{"t", "x", "y", "z"})
+		table, err := parseTable([]byte(text), "data.csv", [axes]string{"t", "x", "y", "z"})
 		if err != nil {
 			return
 		}

@@ -1,14 +1,7 @@
 package environment
 
 import (
-	"encoding/csv"
-	"errors"
-	"io"
-	"math"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/pergola-sim/pergola/server/problem"
 )
@@ -24,70 +17,6 @@ type table struct {
 	// ticks are the values that occur on each axis, in order.
 	ticks [axes][]float64
 	rows  map[[axes]float64][]float64
-}
-
-// readTable reads a CSV file, in which some named columns are the axes.
-func readTable(path string, axisNames [axes]string) (*table, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, problem.Place{File: path}.Errorf("this is not a plain file")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return parseTable(file, path, axisNames)
-}
-
-func parseTable(text io.Reader, path string, axisNames [axes]string) (*table, error) {
-	lines := csv.NewReader(text)
-	lines.TrimLeadingSpace = true
-	heading, err := lines.Read()
-	if err != nil {
-		return nil, problem.Place{File: path, Line: 1}.Errorf("expected the names of the columns: %v", err)
-	}
-	t := &table{rows: map[[axes]float64][]float64{}}
-	for _, name := range heading {
-		t.columns = append(t.columns, strings.TrimSpace(strings.TrimPrefix(name, "\ufeff")))
-	}
-	var axisColumns [axes]int
-	for axis, name := range axisNames {
-		if axisColumns[axis] = slices.Index(t.columns, name); axisColumns[axis] < 0 {
-			return nil, problem.Place{File: path, Line: 1}.Errorf("there is no column %q among %q", name, t.columns).
-				Advise("name the columns of time and space in <dimensions>")
-		}
-	}
-	for {
-		row, err := readRow(lines, path)
-		if errors.Is(err, io.EOF) {
-			return t, t.findTicks(path)
-		} else if err != nil {
-			return nil, err
-		}
-		var point [axes]float64
-		for axis, column := range axisColumns {
-			point[axis] = row[column]
-		}
-		t.rows[point] = row
-	}
-}
-
-func readRow(lines *csv.Reader, path string) ([]float64, error) {
-	fields, err := lines.Read()
-	if malformed := (*csv.ParseError)(nil); errors.As(err, &malformed) {
-		return nil, problem.Place{File: path, Line: malformed.Line}.Errorf("%v", malformed.Err)
-	} else if err != nil {
-		return nil, err
-	}
-	row := make([]float64, len(fields))
-	for i, field := range fields {
-		const largest = 1e150 // so that no difference or sum overflows
-		if row[i], err = strconv.ParseFloat(strings.TrimSpace(field), 64); err != nil || !(math.Abs(row[i]) < largest) {
-			line, _ := lines.FieldPos(i)
-			return nil, problem.Place{File: path, Line: line}.Errorf("found %.40q, expected a number", field)
-		}
-	}
-	return row, nil
 }
 
 func (t *table) findTicks(path string) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
@@ -25,6 +26,8 @@ func (c *commands) create(o order) error {
 		return err
 	case document == nil:
 		return c.clone(request)
+	case c.entities.View().Len()+entitiesIn(document) > sdf.MaxEntities:
+		return errFull
 	case document.Model != nil:
 		model := *document.Model
 		if model.Name, model.Pose, err = c.place(request, model.Name, model.Pose); err == nil {
@@ -46,10 +49,31 @@ func (c *commands) create(o order) error {
 	return err
 }
 
+var errFull = fmt.Errorf("this would take the world past the limit of %d entities; remove something first", sdf.MaxEntities)
+
+// entitiesIn takes an actor's few parts for one.
+func entitiesIn(document *sdf.Document) int {
+	if document == nil || document.Model == nil {
+		return 1
+	}
+	return document.Model.Entities()
+}
+
+func (c *commands) treeSize(e ecs.Entity) int {
+	size := 1
+	for child := range c.entities.Children(e) {
+		size += c.treeSize(child)
+	}
+	return size
+}
+
 func (c *commands) clone(request *msgs.EntityFactory) error {
 	original := component.Find(c.entities, c.world, component.Pose, request.GetCloneName())
 	if !c.isTopLevel(original) {
 		return fmt.Errorf("%q cannot be cloned: the world has no model, actor or light of that name", request.GetCloneName())
+	}
+	if c.entities.View().Len()+c.treeSize(original) > sdf.MaxEntities {
+		return errFull
 	}
 	name, pose, err := c.place(request, component.Name.Of(c.entities, original), component.LocalPose(c.entities, original))
 	if err == nil {
@@ -92,6 +116,10 @@ func (c *commands) freeName(wanted string, mayRename bool) (string, error) {
 	if wanted == "" || wanted == sdf.WorldFrame || strings.Contains(wanted, "::") {
 		return "", fmt.Errorf(`%q cannot be an entity's name; give one that is not empty or "world", and has no "::"`, wanted)
 	}
+	if !isWritable(wanted) {
+		return "", fmt.Errorf(`%q cannot be an entity's name, as no SDF file could hold it; `+
+			`give one with no control character, no space at either end, and no "__" at both`, wanted)
+	}
 	taken := map[string]bool{}
 	for e := range c.entities.Children(c.world) {
 		if name := component.Name.Of(c.entities, e); strings.HasPrefix(name, wanted) {
@@ -106,4 +134,13 @@ func (c *commands) freeName(wanted string, mayRename bool) (string, error) {
 		name = fmt.Sprintf("%s_%d", wanted, i)
 	}
 	return name, nil
+}
+
+// isWritable reports whether a name comes back from a saved world as it is.
+func isWritable(name string) bool {
+	illegal := func(c rune) bool {
+		return c < ' ' && !strings.ContainsRune("\t\n\r", c) || unicode.Is(unicode.Noncharacter_Code_Point, c)
+	}
+	reserved := len(name) >= 4 && strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+	return !reserved && name == strings.TrimSpace(strings.ToValidUTF8(name, "")) && !strings.ContainsFunc(name, illegal)
 }

@@ -74,9 +74,15 @@ func (c *commands) Reset(system.Step, *ecs.Store) {
 
 func readAll(loader sdf.Loader, requests []*msgs.EntityFactory) []order {
 	orders := make([]order, len(requests))
+	entities := 0
 	for i, request := range requests {
 		orders[i].request = request
+		if entities > sdf.MaxEntities { // No world could take it, and reading it costs memory.
+			orders[i].problems = problem.From(errFull, problem.Place{})
+			continue
+		}
 		orders[i].document, orders[i].problems = read(loader, request)
+		entities += entitiesIn(orders[i].document)
 	}
 	return orders
 }

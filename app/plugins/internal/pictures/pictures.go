@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -40,13 +41,20 @@ func Claim(stem, extension string, create func(path string) error) (string, erro
 	}
 }
 
-// Save writes a new PNG file in a [Folder], and returns its path.
+// Save writes a new PNG file in a [Folder], and returns its path. The name may be any text.
 func Save(picture image.Image, folder, name string) (string, error) {
 	folder, err := Folder(folder)
 	if err != nil {
 		return "", err
 	}
-	return Claim(filepath.Join(folder, name), ".png", func(path string) error {
+	folder = filepath.Clean(folder)
+	name = strings.Map(func(c rune) rune {
+		if c < ' ' || strings.ContainsRune(`/\:*?"<>|`, c) {
+			return '_'
+		}
+		return c
+	}, name)
+	return Claim(folder+string(filepath.Separator)+name, ".png", func(path string) error {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 		if err != nil {
 			return err

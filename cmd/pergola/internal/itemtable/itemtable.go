@@ -13,6 +13,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/pergola-sim/pergola/server/csvtext"
 	"github.com/pergola-sim/pergola/server/msgs/classic"
 )
 
@@ -47,7 +48,7 @@ func appendCells(all []cell, path string, value protoreflect.Value) []cell {
 		})
 		return all
 	case string:
-		c.json = quote(held)
+		c.text, c.json = csvtext.Cell(held), quote(held)
 	case float32, float64:
 		if number := value.Float(); math.IsNaN(number) || math.IsInf(number, 0) {
 			c.json = "null"
@@ -120,8 +121,8 @@ func (t *CSV) Write(values *classic.Param_V) (written bool, err error) {
 	texts := map[string]string{}
 	for _, param := range params {
 		for _, c := range cells(param.GetValue()) {
-			names = append(names, param.GetName()+c.path)
-			texts[param.GetName()+c.path] = c.text
+			name := csvtext.Cell(param.GetName() + c.path)
+			names, texts[name] = append(names, name), c.text
 		}
 	}
 	var rows [][]string

@@ -44,3 +44,12 @@ func TestCSVKeepsItsColumnsAsItemsComeAndGo(t *testing.T) {
 		t.Errorf("got\n%swant\n%s", &out, want)
 	}
 }
+
+func TestCSVHoldsNoFormula(t *testing.T) {
+	var out strings.Builder
+	values := &classic.Param_V{Param: []*classic.Param{param("@name", introspect.Encode("=cmd()")), param("speed", introspect.Encode(-1.5))}}
+	_, err := NewCSV(&out, []string{"@name", "speed"}).Write(values)
+	if want := "'@name,speed\n'=cmd(),-1.5\n"; out.String() != want || err != nil {
+		t.Errorf("got\n%s%v\nwant\n%s", &out, err, want)
+	}
+}

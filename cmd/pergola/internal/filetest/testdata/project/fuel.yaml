@@ -1,0 +1,6 @@
+# Modèles
+servers:
+  - url: https://models.example
+    private-token: abc
+cache:
+  path: /srv/modèles

@@ -178,6 +178,7 @@ func (s *stage) describe(t *tableau, id uint64, f *figure) *msgs.SerializedEntit
 			put(canonicalLinkKind, strconv.AppendUint(nil, uint64(link.id), 10))
 		}
 		if kind, source := s.source(wanted, t.entities[wanted.reference(parentKind)]); source != nil {
+			s.checkTextures(source)
 			put(kind, source)
 		}
 	}

@@ -1,16 +1,19 @@
 package statelog
 
 import (
+	"bytes"
 	"fmt"
 	"html"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/pergola-sim/pergola/server/mesh"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/state"
 )
@@ -71,6 +74,20 @@ func (s *stage) sourceOfMaterial(data []byte) string {
 		}
 	}
 	return fmt.Sprintf("<material><pbr><%s>%s</%[1]s></pbr></material>", workflow, text)
+}
+
+var textureURI = regexp.MustCompile(`<\w+_map>\s*([^<\s][^<]*)</`)
+
+// checkTextures warns of a source's missing textures, which the decoder takes to have been told by a server.
+func (s *stage) checkTextures(source []byte) {
+	from, text, _ := bytes.Cut(source, []byte("\n"))
+	for _, match := range textureURI.FindAllSubmatch(text, -1) {
+		uri := strings.TrimSpace(html.UnescapeString(string(match[1])))
+		if _, err := s.decoder.Loader.Finder.File(uri, string(from)); err != nil && uri != "__default__" {
+			s.decoder.Report(problem.Place{}.Warningf("the texture %s is not loaded: it is neither in the log nor on the search paths", uri).
+				Advise("--record-resources puts textures in a log"))
+		}
+	}
 }
 
 // lastValues returns the encoded value of each field of a message, up to any damage.

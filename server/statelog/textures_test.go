@@ -28,7 +28,9 @@ func TestTexturesTravelInGazebosOwnComponent(t *testing.T) {
 		<pbr><metal><albedo_map>brick.png</albedo_map><metalness>0</metalness><roughness>0.25</roughness></metal></pbr>
 		</material></visual></link></model>`)))
 	folder := finish(record(t, filepath.Join(original, "wall.sdf"), statelog.Options{Resources: true}))
+	bare := finish(record(t, filepath.Join(original, "wall.sdf"), statelog.Options{}))
 	must(t, os.RemoveAll(original))
+	play(t, bare).Expect("the texture brick.png is not loaded")
 
 	// With another id on Pergola's own component, the log is as Gazebo sees it and would have written it.
 	ours := state.TypeID("pergola.VisualSource")
@@ -42,4 +44,6 @@ func TestTexturesTravelInGazebosOwnComponent(t *testing.T) {
 		m.Metalness != 0 || m.Roughness != 0.25 || m.Diffuse.G != 0.5 || size != spatial.V(1, 2, 3) {
 		t.Errorf("the wall is %v in size, and looks like %+v", size, m)
 	}
+	must(t, os.Remove(filepath.Join(folder, original, "brick.png")))
+	play(t, folder).Expect("brick.png is not loaded")
 }

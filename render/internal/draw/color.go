@@ -79,7 +79,7 @@ func (r *Renderer) fill(p *picture, pixels []byte) error {
 	}
 	if patch := last.outdated(p, r.passes); !patch.isEmpty() {
 		// A pixel at the scissors' edge may lack some of its samples.
-		p.drawn = patch.grown(patchMargin, p.camera)
+		p.drawn = patch.withMargin(p.camera)
 		p.view.narrow(p.drawn, p.camera)
 		drawn, err := r.drawResolved(p)
 		if err != nil {

@@ -66,7 +66,7 @@ func (s *still) outdated(p *picture, passes []lightPass) window {
 		}
 	}
 	s.passes = append(s.passes[:0], passes...)
-	return seen.window(p.camera).grown(patchMargin, p.camera)
+	return seen.window(p.camera).withMargin(p.camera)
 }
 
 // copyTo fills pixels, top row first.

@@ -50,7 +50,7 @@ func (r *Renderer) patchCascades(plan *sunPlan, depths *shadowMap, now casting, 
 	for _, c := range plan.cascades[:plan.count] {
 		camera := plan.camera(c)
 		v := r.casterView(now, &camera, left, 0)
-		if patch := v.boundsArea(changed).window(&camera).grown(patchMargin, &camera); !patch.isEmpty() {
+		if patch := v.boundsArea(changed).window(&camera).withMargin(&camera); !patch.isEmpty() {
 			v.narrow(patch, &camera)
 			patch.left += left
 			patch.confine()

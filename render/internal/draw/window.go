@@ -29,8 +29,9 @@ func (w window) overlap(other window) window {
 	return window{left, bottom, max(right-left, 0), max(top-bottom, 0)}
 }
 
-// grown returns the window with a margin, as far as the picture has room. An empty one stays so.
-func (w window) grown(by int32, camera *Camera) window {
+// withMargin returns the window grown by patchMargin, as far as the picture has room. An empty one stays so.
+func (w window) withMargin(camera *Camera) window {
+	const by = patchMargin
 	if w.isEmpty() {
 		return window{}
 	}
@@ -60,7 +61,7 @@ func (w window) area(camera *Camera) area {
 
 // narrow has the view leave out the visuals that are nowhere near a window, which is not empty.
 func (v *view) narrow(w window, camera *Camera) {
-	a := w.grown(patchMargin, camera).area(camera)
+	a := w.withMargin(camera).area(camera)
 	width, height := float32(a.maxX-a.minX), float32(a.maxY-a.minY)
 	for i := 0; i < len(v.culling); i += 4 {
 		column := v.culling[i : i+4]

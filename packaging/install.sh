@@ -54,6 +54,7 @@ desktop_entry() {
 		Exec="$quoted" %f
 		Icon=pergola
 		Terminal=false
+		StartupWMClass=$(field Name)
 		Categories=$(field Categories)
 		Keywords=$(field Keywords)
 		MimeType=$(sed -n 's/.*<mime-type type="\(.*\)">/\1;/p' "$source/packaging/mime.xml" | tr -d '\n')

@@ -38,19 +38,18 @@ archive() {
 
 # Prints the packages of the libraries that a program, $1, is linked with, and of those that it opens as it runs.
 depends() {
-	mkdir -p "$stage/query/debian"
-	echo "Source: pergola" >"$stage/query/debian/control"
-	linked=$(cd "$stage/query" && dpkg-shlibdeps -O "$1")
+	echo "Source: pergola" >"$stage/debian/control"
+	linked=$(cd "$stage" && dpkg-shlibdeps -O "$1")
 	linked=${linked#shlibs:Depends=}
 	echo "${linked:+$linked, }libegl1, libgl1-mesa-dri, libxcursor1, libxi6, libxinerama1, libxrandr2, libxxf86vm1"
 }
 
 deb() {
-	tree=$stage/tree architecture=$(dpkg --print-architecture)
+	tree=$stage/debian/pergola architecture=$(dpkg --print-architecture)
 	stage_linux "$tree" /usr "$1"
 	cp "$source/LICENSE" "$tree/usr/share/doc/pergola/copyright"
-	needs=$(depends "$tree/usr/bin/pergola")
 	mkdir "$tree/DEBIAN"
+	needs=$(depends "$tree/usr/bin/pergola")
 	(cd "$tree" && find usr -type f -exec md5sum {} + | sort -k 2) >"$tree/DEBIAN/md5sums"
 	cat >"$tree/DEBIAN/control" <<-END
 		Package: pergola

@@ -58,11 +58,18 @@ expect "the log plays" '*|exit 0'
 
 try pergola demo
 expect "there is no window" '*no window*sim -s*|exit 1'
-try pergola check --strict simple_camera
-expect "there are no cameras" '*no render engine*|exit 1'
+cat >camera.sdf <<-END
+	<sdf version="1.11"><world name="w"><plugin filename="gz-sim-sensors-system" name="gz::sim::systems::Sensors"/>
+	<model name="m"><link name="l"><sensor name="c" type="camera"><camera/></sensor></link></model></world></sdf>
+END
+try pergola sim -s -r --iterations 10 camera.sdf
+expect "there are no cameras" '*cameras not loaded*no render engine*|exit 0'
 try pergola sim -s -r --iterations 1 --physics-engine mujoco shapes
 expect "there is no MuJoCo" '*MuJoCo*cgo*'
-cp "$program" libsome.so
+# With no C compiler no library can be made, so a Go program is labelled as one, at the same length.
+echo 'package main; func main() {}' >some.go
+GOOS=windows go build -o some.exe some.go
+LC_ALL=C sed '/^build.-buildmode=exe$/{s/exe/plugin/;n;s/-compiler/-compi/;}' some.exe >libsome.so
 echo '<sdf version="1.11"><world name="w"><plugin filename="some" name="some"/></world></sdf>' >some.sdf
 try env GZ_SIM_SYSTEM_PLUGIN_PATH=. $runner "$program" check --strict some.sdf
 expect "there are no libraries" '*loads no shared libraries*plugin bundle*|exit 1'

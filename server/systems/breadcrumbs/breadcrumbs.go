@@ -4,7 +4,6 @@ package breadcrumbs
 
 import (
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/pergola-sim/pergola/server/component"
@@ -37,11 +36,13 @@ type dispenser struct {
 
 	setup     *system.Setup
 	model     system.Model
-	crumb     *sdf.Model
+	crumb     crumb
 	volume    *spatial.Vec3
 	remaining *transport.Publisher[*msgs.Int32]
 
 	deployed int32
+	// waiting holds where the robot was at each request that came during the crumb's download.
+	waiting  []spatial.Pose
 	settling []settling
 }
 
@@ -59,7 +60,7 @@ func (d *dispenser) Configure(setup *system.Setup) (err error) {
 	if err := params.Decode(d); err != nil {
 		return err
 	}
-	if d.crumb, err = readCrumb(setup); err != nil {
+	if err := d.crumb.read(setup); err != nil {
 		return err
 	}
 	if params.Has("performer_volume") {
@@ -69,44 +70,36 @@ func (d *dispenser) Configure(setup *system.Setup) (err error) {
 	if params.Bool("topic_statistics", false) {
 		port.Inert(params, "since lost messages are always reported", "topic_statistics")
 	}
-	topic := params.String("topic", "/model/"+d.model.Name(setup.Entities)+"/breadcrumbs/"+d.crumb.Name+"/deploy")
+	topic := params.String("topic", "/model/"+d.model.Name(setup.Entities)+"/breadcrumbs/"+d.crumb.name+"/deploy")
 	d.remaining = port.Advertise[*msgs.Int32](setup, "topic", topic+"/remaining")
-	port.Subscribe(setup, "topic", topic, func(*msgs.Empty) {
-		if d.MaxDeployments < 0 || d.deployed < d.MaxDeployments {
-			d.deploy(setup.Entities)
-		}
-		d.remaining.Publish(&msgs.Int32{Data: d.MaxDeployments - d.deployed})
-	})
+	port.Subscribe(setup, "topic", topic, func(*msgs.Empty) { d.request(d.model.Pose(setup.Entities)) })
 	return nil
 }
 
-func readCrumb(setup *system.Setup) (*sdf.Model, error) {
-	setup.Params.Skip("breadcrumb")
-	element := setup.Params.Element().Child("breadcrumb").Child("sdf")
-	lacking := setup.Params.Place("breadcrumb").Errorf("there is no <breadcrumb> with an <sdf> that holds a <model>")
-	if element == nil {
-		return nil, lacking
+func (d *dispenser) request(from spatial.Pose) {
+	if d.crumb.download != nil {
+		if d.waiting = append(d.waiting, from); len(d.waiting) == 1 {
+			d.setup.Report(problem.Place{}.Warningf("the breadcrumb is still being downloaded, so it will be dropped late").
+				Advise("run again for a result that repeats"))
+		}
+		return
 	}
-	// The blank lines make a problem in the crumb point at its line in the file.
-	place := element.Place()
-	document, problems := setup.Loader.Parse([]byte(strings.Repeat("\n", max(place.Line-1, 0))+element.String()), place.File)
-	if document == nil {
-		return nil, problems
+	if d.crumb.model == nil {
+		d.setup.Report(problem.Place{}.Warningf("no breadcrumb was dropped: its model could not be read"))
+	} else if d.MaxDeployments < 0 || d.deployed < d.MaxDeployments {
+		d.deploy(d.setup.Entities, from)
 	}
-	if setup.Report.All(problems); document.Model == nil {
-		return nil, lacking
-	}
-	return document.Model, nil
+	d.remaining.Publish(&msgs.Int32{Data: d.MaxDeployments - d.deployed})
 }
 
-func (d *dispenser) deploy(store *ecs.Store) {
-	world, crumb := d.setup.World().Entity, *d.crumb
+func (d *dispenser) deploy(store *ecs.Store, from spatial.Pose) {
+	world, crumb := d.setup.World().Entity, *d.crumb.model
 	if store.View().Len()+crumb.Entities() > sdf.MaxEntities {
 		d.setup.Report(problem.Place{}.Warningf("no breadcrumb was dropped: the world is at its limit of %d entities", sdf.MaxEntities))
 		return
 	}
 	name := crumb.Name + "_" + strconv.Itoa(int(d.deployed))
-	crumb.Name, crumb.Pose = name, d.model.Pose(store).Mul(crumb.Pose)
+	crumb.Name, crumb.Pose = name, from.Mul(crumb.Pose)
 	for n := 1; component.Find(store, world, component.Name, crumb.Name) != ecs.None; n++ {
 		if !d.AllowRenaming {
 			d.setup.Report(problem.Place{}.Warningf("no breadcrumb was dropped: the name %q is taken", name).Advise("set <allow_renaming>"))
@@ -125,6 +118,12 @@ func (d *dispenser) deploy(store *ecs.Store) {
 }
 
 func (d *dispenser) PreUpdate(step system.Step, store *ecs.Store) {
+	if d.crumb.hasArrived(d.setup.Report) {
+		for _, from := range d.waiting {
+			d.request(from)
+		}
+		d.waiting = nil
+	}
 	for len(d.settling) > 0 && d.settling[0].left < 0 {
 		component.Static.Set(store, d.settling[0].model, component.Tag{})
 		d.settling = d.settling[1:]
@@ -134,4 +133,4 @@ func (d *dispenser) PreUpdate(step system.Step, store *ecs.Store) {
 	}
 }
 
-func (d *dispenser) Reset(system.Step, *ecs.Store) { d.deployed, d.settling = 0, nil }
+func (d *dispenser) Reset(system.Step, *ecs.Store) { d.deployed, d.waiting, d.settling = 0, nil, nil }

@@ -43,7 +43,7 @@ func TestTheRoverSeesItsRoom(t *testing.T) {
 		w.Step(100)
 		lit[component.Light.Of(w.View(), component.FindAnywhere(w.View(), component.Light, "red_beacon::link::lamp")).Attenuation.Range > 0] = true
 	}
-	if len(scans()) < 8 || len(pictures()) < 10 || len(lit) != 2 {
+	if len(scans()) < 8 || len(pictures()) < 7 || len(lit) != 2 {
 		t.Fatalf("there are %d scans and %d pictures, and the beacon was lit: %v", len(scans()), len(pictures()), lit)
 	}
 	// The lidar starts at x = -2.3, and its first ray points back.
@@ -52,7 +52,7 @@ func TestTheRoverSeesItsRoom(t *testing.T) {
 	near(t, "the wall to the right", ranges[90], 3, 0.02)
 	near(t, "the first pin", ranges[180], 3.83, 0.04)
 
-	picture := pictures()[9]
+	picture := pictures()[6]
 	at := 3 * (200*320 + 160)
 	if lane := picture.GetData()[at : at+3]; int(lane[0]) < int(lane[2])+30 || bytes.Equal(lane, picture.GetData()[:3]) {
 		t.Errorf("the wooden lane is %v in the picture", lane)

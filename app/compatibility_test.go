@@ -105,8 +105,12 @@ func TestTheIndexOfSystemsHasThemAll(t *testing.T) {
 	for _, library := range registry.Libraries() {
 		offered, _ := registry.Systems(library)
 		for _, d := range offered {
+			name := library
+			if d.Name != "" {
+				name = d.Name[strings.LastIndex(d.Name, ":")+1:]
+			}
 			// "dummy" only carries the settings of a world.
-			if library != "dummy" && !slices.Contains(words, d.Name[strings.LastIndex(d.Name, ":")+1:]) {
+			if library != "dummy" && !slices.Contains(words, name) {
 				t.Errorf("docs/systems.md does not list %q of %s", d.Name, library)
 			}
 		}

@@ -40,7 +40,7 @@ func (s *Server) auditSensor(e ecs.Entity) {
 	s.reporter.report(component.Locate(s.View(), e, warning))
 }
 
-func (s *Server) isRunning(wanted system.SystemName) bool {
+func (s *Server) isRunning(wanted system.Owner) bool {
 	library := system.LibraryName(wanted.Filename)
 	return slices.ContainsFunc(s.systems.Members(), func(m *roster.Member) bool {
 		return m.Running() && system.LibraryName(m.Definition.Filename) == library

@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	// Wind, on the world, is the velocity of the air. Wings, rotors and air speed
+	// Wind is the velocity of the air, on the world. Wings, rotors and air speed
 	// sensors feel it, and the WindEffects system makes it gust.
 	Wind = ecs.NewComponent[spatial.Vec3]("Wind")
 	// Windblown marks a link that the WindEffects system drags along.

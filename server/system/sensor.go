@@ -19,13 +19,13 @@ type SensorType struct {
 	// Topic is the last part of the topic of a sensor that has no <topic>. The default is Name.
 	Topic string
 	// System is the system that runs these sensors. Leave it out for the Sensors system.
-	System SystemName
+	System Owner
 	// New is nil if the system makes the sensors by its own means, as Sensors does cameras.
 	New func() Sensor
 }
 
-// SystemName is the filename and the name by which a <plugin> asks for a system.
-type SystemName struct{ Filename, Name string }
+// Owner is the filename and the name by which a <plugin> asks for a system.
+type Owner struct{ Filename, Name string }
 
 // Sensor is one <sensor>. Its Configure says what it publishes, with [AddOutput]. The
 // simulator keeps the <update_rate>, names the topics, fills in the headers, and measures
@@ -96,8 +96,8 @@ func AddOutput[M proto.Message](setup *SensorSetup, suffix string, measure func(
 
 // AddSensorType offers a type of sensor.
 func (r *Registry) AddSensorType(kind SensorType) {
-	if kind.System == (SystemName{}) {
-		kind.System = SystemName{"gz-sim-sensors-system", "gz::sim::systems::Sensors"}
+	if kind.System == (Owner{}) {
+		kind.System = Owner{"gz-sim-sensors-system", "gz::sim::systems::Sensors"}
 	}
 	if kind.Topic == "" {
 		kind.Topic = kind.Name

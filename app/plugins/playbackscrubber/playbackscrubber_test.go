@@ -91,7 +91,7 @@ func TestWithNoLogItSaysSo(t *testing.T) {
 }
 
 func TestReadingATime(t *testing.T) {
-	for text, want := range map[string]time.Duration{"90.5": 90500 * time.Millisecond, " 1:30.5": 90500 * time.Millisecond, "1:00:01": 3601 * time.Second} {
+	for text, want := range map[string]time.Duration{"90.5": 90500 * time.Millisecond, " 1:30.5": 90500 * time.Millisecond, "1:00:01": 3601 * time.Second} { //nolint:gocritic // The space is what a user types.
 		if got, err := readClock(text); got != want || err != nil {
 			t.Errorf("%q is %v, %v", text, got, err)
 		}

@@ -87,7 +87,8 @@ func (d *drag) along(pointer widgets.Pointer, direction spatial.Vec3) (float64, 
 }
 
 func (d *drag) move(pointer widgets.Pointer, step float64) {
-	g, axes, normal := d.gizmo, d.gizmo.axes, d.gizmo.sight
+	g, axes := d.gizmo, d.gizmo.axes
+	var normal spatial.Vec3
 	moves := [3]bool{true, true, true}
 	switch axis := d.held.axis; {
 	case d.held.kind == alongAxis:

@@ -35,10 +35,10 @@ func record(t *testing.T, path string) (f *plugintest.Fixture, saved bool) {
 	if !plugintest.Ask[*msgs.Boolean](f, "/gui/record_video", &msgs.VideoRecord{Start: true, SaveFilename: path}).GetData() {
 		t.Fatal(f.Problems)
 	}
-	for i := range time.Duration(2) {
+	for i := range 2 {
 		plugintest.Ask[*msgs.Boolean](f, "/world/test/control", &msgs.WorldControl{Pause: true, MultiStep: 200})
 		f.Until("the frames", func() bool {
-			return length == (i+1)*200*time.Millisecond || strings.Contains(f.Problems.Error(), "not recorded")
+			return length == time.Duration(i+1)*200*time.Millisecond || strings.Contains(f.Problems.Error(), "not recorded")
 		})
 		scene.Frame = grey(200, 128, 96)
 	}

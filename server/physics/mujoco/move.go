@@ -64,7 +64,7 @@ func (e *engine) jointedTo(start []*body, passes func(*body) bool) (found []*bod
 	for _, b := range start {
 		reach(b)
 	}
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found); i++ { //nolint:intrange // It grows meanwhile.
 		for _, j := range found[i].joints {
 			if j.Type != sdf.Gearbox {
 				reach(j.other(found[i]))

@@ -91,7 +91,7 @@ func (f *forest) plant(b *body) {
 }
 
 func (f *forest) grow() {
-	for i := 0; i < len(f.queue); i++ {
+	for i := 0; i < len(f.queue); i++ { //nolint:intrange // It grows meanwhile.
 		n := f.queue[i]
 		for _, j := range n.body.joints {
 			if j.node == nil && j.Type != sdf.Gearbox && j.other(n.body).isDynamic() {

@@ -124,7 +124,7 @@ func (e *elevator) Configure(setup *system.Setup) error {
 		}
 	})
 	e.Reset(system.Step{}, store)
-	return nil
+	return nil //nolint:nilerr // The first link that is missing ends the floors.
 }
 
 // call puts a floor in the queue: on the way, if the cabin will pass it, or else last.

@@ -22,7 +22,7 @@ func Register(registry *system.Registry) {
 		Filename: "gz-sim-environment-preload-system", Name: "gz::sim::systems::EnvironmentPreload",
 		New: func() system.System { return &preload{} },
 	})
-	runner := system.SystemName{Filename: sensorsFilename, Name: "gz::sim::systems::EnvironmentalSystem"}
+	runner := system.Owner{Filename: sensorsFilename, Name: "gz::sim::systems::EnvironmentalSystem"}
 	registry.AddSystem(system.Definition{Filename: runner.Filename, Name: runner.Name, New: func() system.System { return sensing.NewRunner(sensorsFilename) }})
 	registry.AddSensorType(system.SensorType{Name: "environmental_sensor", System: runner, New: func() system.Sensor { return &sensor{} }})
 }

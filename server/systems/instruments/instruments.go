@@ -36,8 +36,8 @@ func offer(registry *system.Registry, kind system.SensorType, wrap func(*sensing
 	})
 }
 
-func systemName(library, class string) system.SystemName {
-	return system.SystemName{Filename: "gz-sim-" + library + "-system", Name: "gz::sim::systems::" + class}
+func systemName(library, class string) system.Owner {
+	return system.Owner{Filename: "gz-sim-" + library + "-system", Name: "gz::sim::systems::" + class}
 }
 
 func newSensor[T any, P interface {

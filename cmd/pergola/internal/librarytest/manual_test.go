@@ -76,7 +76,7 @@ func TestANewPluginOfEachOtherKindRuns(t *testing.T) {
 	t.Run("gui", func(t *testing.T) {
 		u := scaffold(t, "gui")
 		u.env = append(u.env, "DISPLAY=:"+programtest.Display(t))
-		u.run("sed -i s/height/hieght/g my-gui/my-gui.sdf")
+		u.run("sed -i s/height/heights/g my-gui/my-gui.sdf")
 		u.start("my-gui/my-gui.sdf")("<height>") // Only the plugin's own code knows that name.
 	})
 }

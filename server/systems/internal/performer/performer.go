@@ -7,7 +7,7 @@ import (
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-// Size, on a model, is that of the box around its origin that stands for it. The box does not turn.
+// Size is that of the box around a model's origin that stands for it. The box does not turn.
 var Size = ecs.NewComponent[spatial.Vec3]("performer.Size")
 
 // ReadBox reads the size of the box that must be the <geometry> of an element.

@@ -41,9 +41,9 @@ func (s *Simulation) compile(library libraryHandle, mjcf []byte) bool {
 	// Go ends the process if malloc fails, as it does for its own memory.
 	s.handle = (*C.pergola_simulation)(C.malloc(C.sizeof_pergola_simulation))
 	*s.handle = C.pergola_simulation{library: library}
-	text := C.CBytes(append(mjcf, 0))
-	defer C.free(text)
-	succeeded := C.pergola_compile(s.handle, (*C.char)(text)) != 0
+	text := C.CString(string(mjcf))
+	defer C.free(unsafe.Pointer(text))
+	succeeded := C.pergola_compile(s.handle, text) != 0
 	s.model, s.data = s.handle.model, s.handle.data
 	return succeeded
 }

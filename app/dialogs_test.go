@@ -8,8 +8,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/pergola-sim/pergola/app/internal/uitest"
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/widgets"
 )
 
 func TestEscapeClosesEveryDialogWhereverTheFocusIs(t *testing.T) {
@@ -26,6 +28,19 @@ func TestEscapeClosesEveryDialogWhereverTheFocusIs(t *testing.T) {
 				t.Fatalf("Esc did not simply close the dialog to %s", name)
 			}
 		}
+	}
+}
+
+func TestEscapeLeavesTheFolderBrowserAndThenTheQuestion(t *testing.T) {
+	s := newFixture(t)
+	s.start(Options{})
+	s.shell.saveLayoutAs()
+	question := s.question()
+	if test.Tap(uitest.Find[*widgets.Button](question)[0]); s.question() == question {
+		t.Fatal("Browse opened nothing")
+	}
+	if s.shell.keyDown(plugin.Shortcut{Key: fyne.KeyEscape}); s.shell.window.Canvas().Overlays().Top() != question {
+		t.Error("Esc did not lead back to the question")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/plugin"
@@ -66,18 +67,26 @@ func (s *shell) keyDown(pressed plugin.Shortcut) (taken bool) {
 	return taken
 }
 
-// closeDialog gives up a question or the choice of a file, wherever the focus is in it.
+// closeDialog gives up a question or the choice of a file or a folder, wherever the focus is in it.
 func (s *shell) closeDialog() (closed bool) {
-	if question, asks := s.window.Canvas().Overlays().Top().(*widgets.Dialog); asks {
-		question.Close()
-		return true
+	overlays := s.window.Canvas().Overlays().List()
+	if len(overlays) == 0 {
+		return false
 	}
-	if s.chooser != nil && len(s.window.Canvas().Overlays().List()) == 1 {
+	question, asks := overlays[0].(*widgets.Dialog)
+	browser, browses := overlays[len(overlays)-1].(*widget.PopUp)
+	switch {
+	case asks && len(overlays) == 1:
+		question.Close()
+	case asks && browses:
+		browser.Hide()
+	case s.chooser != nil && len(overlays) == 1:
 		s.chooser.Hide()
 		s.chooser = nil
-		return true
+	default:
+		return false
 	}
-	return false
+	return true
 }
 
 // dropLostFocus takes the focus from a widget whose card has been closed or collapsed. Fyne

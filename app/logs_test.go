@@ -1,11 +1,14 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"fyne.io/fyne/v2/theme"
 
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/server"
@@ -36,4 +39,22 @@ func TestARecordedLogOpensFromTheMenuWithItsOwnConfiguration(t *testing.T) {
 	s.save(".gz/sim/9/playback_gui.config", `<plugin filename="PlaybackScrubber"/>`)
 	s.untilShown("playback_gui.config reloaded")
 	s.wantCards("Playback scrubber")
+}
+
+func TestOpeningALogKeepsTheWindowsSizeAndTheme(t *testing.T) {
+	s := newFixture(t)
+	s.save(guiConfig, `<window><width>1500</width><height>900</height><style material_theme="Dark"/></window><plugin filename="WorldStats"/>`)
+	folder := filepath.Join(s.home, "log")
+	s.start(Options{Server: server.Config{SDF: worldOf("w", ""), Record: &statelog.Options{Path: folder}}})
+	s.untilShown("0:00")
+	look := func() string {
+		return fmt.Sprint(s.shell.window.Canvas().Size(), s.Settings().Theme().Color(theme.ColorNameBackground, 0))
+	}
+	before := look()
+	s.shell.reloadWorld() // This ends the recording.
+	s.untilOpened()
+	s.shell.openFile(folder)
+	if s.untilShown("LogPlayback"); look() != before {
+		t.Errorf("the size and the background went from %s to %s", before, look())
+	}
 }

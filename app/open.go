@@ -151,6 +151,7 @@ func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, proble
 			kept = s.world.carry()
 		}
 		s.world.close()
+		s.keepLook(config.Window, s.playsLog(sim.World()))
 	}
 	if s.world = w; w.remote {
 		w.name = sim.World().Name

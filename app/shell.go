@@ -110,6 +110,15 @@ func (s *shell) applySettings(settings guiconfig.Window) {
 	s.settings = settings
 }
 
+// keepLook stops the settings of another world from resizing the window. A log has a
+// configuration of its own, which is also kept from changing the theme.
+func (s *shell) keepLook(next guiconfig.Window, isLog bool) {
+	s.settings.Width, s.settings.Height = next.Width, next.Height
+	if isLog {
+		s.chosenTheme, s.settings.Style.Theme = s.theme(), next.Style.Theme
+	}
+}
+
 func (s *shell) setStyle(style guiconfig.Style) {
 	settings := s.application.Settings()
 	style.Theme = cmp.Or(s.chosenTheme, style.Theme)

@@ -1,6 +1,8 @@
 package widgets
 
 import (
+	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"strings"
@@ -122,5 +124,10 @@ func (d *saveDialog) browse(window fyne.Window) {
 	}
 	chooser.SetView(dialog.ListView)
 	chooser.Resize(window.Canvas().Size().SubtractWidthHeight(60, 60).Min(fyne.NewSize(820, 560)))
+	chooser.SetTitleText("Choose a folder")
+	chooser.SetConfirmText("Choose")
+	// Fyne logs an error for each of the usual folders, such as Videos, that the user lacks.
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard)
 	chooser.Show()
 }

@@ -83,7 +83,7 @@ func (s Studio) draw(easel *easel, world World) (picture image.Image, err error)
 	if document.World != nil {
 		return easel.draw(document.World)
 	}
-	empty, problems := load(loader, lastExample)
+	empty, problems := load(loader, emptyExample)
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}

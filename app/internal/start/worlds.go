@@ -11,11 +11,13 @@ import (
 )
 
 const (
-	recentName = "pergola_recent_worlds"
-	maxRecent  = 10
-	// firstExample shows the most at a glance, and lastExample the least.
-	firstExample, lastExample = "demo", "empty"
+	recentName   = "pergola_recent_worlds"
+	maxRecent    = 10
+	emptyExample = "empty"
 )
+
+// exampleRanks puts first the examples that show the most at a glance, and last those with nothing to see.
+var exampleRanks = map[string]int{"demo": -4, "rover": -3, "arm": -2, "quadcopter": -1, "introspection": 1, emptyExample: 2}
 
 // World is one that can be opened.
 type World struct {
@@ -36,8 +38,7 @@ func Examples() (worlds []World) {
 		}
 		worlds = append(worlds, World{Name: name, Summary: strings.TrimSuffix(summary, "."), File: name})
 	}
-	rank := map[string]int{firstExample: -1, lastExample: 1}
-	slices.SortStableFunc(worlds, func(a, b World) int { return rank[a.Name] - rank[b.Name] })
+	slices.SortStableFunc(worlds, func(a, b World) int { return exampleRanks[a.Name] - exampleRanks[b.Name] })
 	return worlds
 }
 

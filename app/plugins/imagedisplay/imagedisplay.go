@@ -155,7 +155,11 @@ func (d *display) show() {
 		d.picture.Refresh()
 	}
 	size := s.picture.Rect.Size()
-	d.caption.SetText(fmt.Sprintf("%d × %d  ·  %s  ·  %.0f fps", size.X, size.Y, s.format, s.rate))
+	caption := fmt.Sprintf("%d × %d  ·  %s", size.X, size.Y, s.format)
+	if s.rate > 0.5 { // A paused world has no rate to speak of.
+		caption += fmt.Sprintf("  ·  %.0f fps", s.rate)
+	}
+	d.caption.SetText(caption)
 }
 
 func (d *display) whyEmpty() widgets.Message {

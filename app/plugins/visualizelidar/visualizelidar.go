@@ -29,7 +29,7 @@ import (
 func Register(registry *plugin.Registry) {
 	registry.Add(plugin.Definition{
 		Filename: "VisualizeLidar", Title: "Visualize lidar", Summary: "Draw a lidar's rays and hits", Group: plugin.ViewGroup,
-		Size: fyne.NewSize(330, 198), Compact: true, Many: true, Load: load,
+		Size: fyne.NewSize(330, 204), Compact: true, Many: true, Load: load,
 	})
 }
 

@@ -27,7 +27,6 @@ func NewNumber(host plugin.Host, allowed Range, value float64, changed func(floa
 	if allowed.Step == 0 {
 		row.Positive, row.Step = true, 0.01
 	}
-	row.SetValues(value)
 	row.OnChanged = func(values []float64, _ widgets.Progress) {
 		within := min(max(values[0], allowed.Least), allowed.Most)
 		if within != values[0] {
@@ -36,6 +35,7 @@ func NewNumber(host plugin.Host, allowed Range, value float64, changed func(floa
 		}
 		changed(within)
 	}
+	row.SetValues(value) // This draws it, and before it has OnChanged it would look as if it could not be changed.
 	return row
 }
 

@@ -31,7 +31,7 @@ export CGO_ENABLED := 1
 # A plugin fits the program only if both are built without the paths of their sources.
 export GOFLAGS := $(GOFLAGS) -trimpath
 
-.PHONY: build nogui run test test-nogui test-windows interop bench lint install uninstall package windows clean help
+.PHONY: build nogui run test test-nogui test-windows interop bench screenshots lint install uninstall package windows clean help
 
 build: ## Build build/pergola, first installing any system packages that it needs
 	@packaging/setup.sh build
@@ -64,6 +64,10 @@ bench: build ## Measure Pergola beside Gazebo, where that is installed, on Linux
 	@packaging/setup.sh test
 	go build -tags $(TAGS) -o $(BINARY)-bench ./cmd/pergola-bench
 	$(BINARY)-bench -pergola $(BINARY) $(BENCH)
+
+screenshots: ## Take the pictures of the README and docs/gui.md again, on Linux
+	@packaging/setup.sh test
+	go test -tags $(TAGS) -count=1 ./cmd/pergola/internal/windowtest -run Pictures -screenshots
 
 lint: ## Run gofmt, go vet and golangci-lint
 	@packaging/setup.sh build

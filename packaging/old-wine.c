@@ -1,5 +1,5 @@
 // For tests only. Wine 8, which Debian 12 has, lacks two things that every Go program asks of Windows 10.
-// test-wine.sh builds this as bcryptprimitives.dll, which Go loads as it starts, into a Wine prefix of its own.
+// test-headless.sh builds this as bcryptprimitives.dll, which Go loads as it starts, into a Wine prefix of its own.
 
 #include <winsock2.h>
 #include <windows.h>

@@ -2,7 +2,7 @@
 # Tries a build with no cgo as a CI job would use it: what must work, and what must say that it cannot.
 #
 #   test-headless.sh BINARY          installs it first, with gz, and bundles a plugin too
-#   test-headless.sh EXE wine        runs it through that command
+#   test-headless.sh EXE wine        runs it under Wine, in the prefix that WINEPREFIX names
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -16,6 +16,18 @@ trap '[ -z "$server" ] || kill "$server"; rm -rf "$scratch"' EXIT
 GOCACHE=$(go env GOCACHE) GOMODCACHE=$(go env GOMODCACHE) GOENV=$(go env GOENV)
 export GOCACHE GOMODCACHE GOENV HOME="$scratch" PERGOLA_OFFLINE=1 GZ_IP=127.0.0.1 GZ_PARTITION="headless-$$" CC=false
 cd "$scratch"
+
+if [ -n "$runner" ]; then
+	command -v "$runner" >/dev/null || { echo "Install Wine; on Debian: apt install wine wine64" >&2 && exit 1; }
+	export WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe='
+	library=${WINEPREFIX:?}/drive_c/windows/system32/bcryptprimitives.dll
+	# Wine's own services would otherwise inherit the output of the first command that is tried, and hold it open.
+	"$runner" wineboot >/dev/null 2>&1
+	if [ ! -e "$library" ]; then
+		CC='' "$here/setup.sh" windows
+		x86_64-w64-mingw32-gcc -shared -o "$library" "$here/old-wine.c" -lws2_32
+	fi
+fi
 
 # Runs a command. What it prints, and its status, go to $result.
 try() {

@@ -21,7 +21,6 @@ if [ -n "$runner" ]; then
 	command -v "$runner" >/dev/null || { echo "Install Wine; on Debian: apt install wine wine64" >&2 && exit 1; }
 	export WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe='
 	library=${WINEPREFIX:?}/drive_c/windows/system32/bcryptprimitives.dll
-	# Wine's own services would otherwise inherit the output of the first command that is tried, and hold it open.
 	"$runner" wineboot >/dev/null 2>&1
 	if [ ! -e "$library" ]; then
 		CC='' "$here/setup.sh" windows
@@ -32,8 +31,8 @@ fi
 # Runs a command. What it prints, and its status, go to $result.
 try() {
 	status=0
-	result=$("$@" 2>&1) || status=$?
-	result="$result|exit $status"
+	"$@" >output 2>&1 || status=$? # Wine's own services would hold a pipe open.
+	result="$(cat output)|exit $status"
 }
 
 pergola() { $runner "$program" "$@"; }

@@ -3,6 +3,7 @@ package chrome
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -71,10 +72,21 @@ func (c *Chrome) showPlugins(choices []PluginChoice) {
 	c.canvas.Focus(p.search)
 }
 
+// fit is highest for a title that starts with what was typed, and lowest for a match in the summary alone.
+func (p *picker) fit(title string, byName bool) int {
+	switch {
+	case strings.HasPrefix(strings.ToLower(title), strings.ToLower(p.search.Text)):
+		return 2
+	case byName:
+		return 1
+	}
+	return 0
+}
+
 // narrow marks the best match, so that a few letters and Return add a plugin.
 func (p *picker) narrow() {
 	var rows []widgets.Row
-	matches, group, best, bestByName := p.search.Matcher(), plugin.Group(""), -1, false
+	matches, group, best, bestFit := p.search.Matcher(), plugin.Group(""), -1, -1
 	p.shown = nil
 	for i, choice := range p.choices {
 		name := choice.Title + " " + choice.Filename
@@ -85,8 +97,8 @@ func (p *picker) narrow() {
 			group = choice.Group
 			rows, p.shown = append(rows, widgets.Row{Text: string(group), Heading: true}), append(p.shown, nil)
 		}
-		if p.search.Text != "" && (best < 0 || !bestByName && matches(name)) {
-			best, bestByName = len(rows), matches(name)
+		if fit := p.fit(choice.Title, matches(name)); p.search.Text != "" && fit > bestFit {
+			best, bestFit = len(rows), fit
 		}
 		row := widgets.Row{Icon: icon.Blank, Text: choice.Title, Note: choice.Summary}
 		if choice.Ticked {

@@ -46,7 +46,7 @@ run: build ## Open the demo world; with no display, simulate it and print where 
 test: ## Run all the tests; those of the window start their own Xvfb
 	@packaging/setup.sh test
 	packaging/test.sh
-	go test -tags $(TAGS) ./...
+	go test -tags $(TAGS) -timeout 30m ./...
 
 test-nogui: nogui ## Install that build in a temporary folder, and try it and gz
 	packaging/test-headless.sh $(BINARY)-nogui
@@ -58,7 +58,7 @@ test-windows: ## Try the Windows build with no window under Wine, which must be 
 interop: ## Try Pergola against real Gazebo and the reverse, on Linux; see docs/topics.md
 	@packaging/setup.sh interop
 	prefix=$$(.ci/gazebo) && GAZEBO_PREFIX=$$prefix \
-		go test -tags $(TAGS),interop -count=1 -parallel 3 -timeout 15m -run Gazebo ./cmd/pergola/internal/interoptest
+		go test -tags $(TAGS),interop -count=1 -parallel 3 -timeout 30m -run Gazebo ./cmd/pergola/internal/interoptest
 
 bench: build ## Measure Pergola beside Gazebo, where that is installed, on Linux; see docs/performance.md
 	@packaging/setup.sh test

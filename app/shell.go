@@ -12,8 +12,8 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/chrome"
 	"github.com/pergola-sim/pergola/app/internal/host"
+	"github.com/pergola-sim/pergola/app/internal/minimalscene"
 	"github.com/pergola-sim/pergola/app/plugin"
-	"github.com/pergola-sim/pergola/app/plugins/minimalscene"
 	"github.com/pergola-sim/pergola/app/plugins/systems"
 	"github.com/pergola-sim/pergola/guiconfig"
 	"github.com/pergola-sim/pergola/server/fuel"

@@ -14,6 +14,7 @@ import (
 	"fyne.io/fyne/v2"
 	fyneapp "fyne.io/fyne/v2/app"
 
+	"github.com/pergola-sim/pergola/app/internal/loader"
 	_ "github.com/pergola-sim/pergola/app/internal/locale" // It must run before Fyne starts.
 	"github.com/pergola-sim/pergola/app/internal/native"
 	"github.com/pergola-sim/pergola/app/plugin"
@@ -93,9 +94,9 @@ func Run(ctx context.Context, options Options) error {
 
 // ListPlugins says where a window would seek GUI plugins, and what it would find.
 func ListPlugins(getenv func(string) string) library.Listing {
-	var registry plugin.Registry
+	var registry loader.Registry
 	registry.SearchLibraries(getenv, nil)
-	registerBuiltIns(&registry, nil)
+	registerBuiltIns(&registry.Registry, nil)
 	return registry.Catalog()
 }
 

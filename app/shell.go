@@ -12,6 +12,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/chrome"
 	"github.com/pergola-sim/pergola/app/internal/host"
+	"github.com/pergola-sim/pergola/app/internal/loader"
 	"github.com/pergola-sim/pergola/app/internal/minimalscene"
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/app/plugins/systems"
@@ -44,7 +45,7 @@ type shell struct {
 	// held are the keys that are down and are not being typed.
 	held map[fyne.KeyName]bool
 
-	registry plugin.Registry
+	registry loader.Registry
 	renderer *minimalscene.Renderer
 	fuel     *fuel.Client
 
@@ -71,9 +72,9 @@ func newShell(ctx context.Context, application fyne.App, options Options) *shell
 		Report: func(p problem.Problem) { host.Do(s.ctx, func() { s.Report(p) }) },
 	})
 	s.registry.SearchLibraries(s.Getenv, s.Report)
-	registerBuiltIns(&s.registry, s.renderer)
+	registerBuiltIns(&s.registry.Registry, s.renderer)
 	if options.Register != nil {
-		options.Register(&s.registry)
+		options.Register(&s.registry.Registry)
 	}
 
 	// What is wrong with the file is reported when it is read again, with the world.

@@ -14,6 +14,8 @@ import (
 
 // Host is the window as one plugin sees it. Whatever the plugin sets up through
 // it ends when the plugin is unloaded. Only Do, Getenv and Fuel may be called off the UI thread.
+//
+// Only the window implements it, as it does [Shell], [Editor] and [Gesture], so they may gain methods.
 type Host interface {
 	Shell
 	Editor

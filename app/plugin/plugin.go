@@ -12,7 +12,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
@@ -49,9 +48,6 @@ type Definition struct {
 type Registry struct {
 	definitions []Definition
 	folders     []string
-	// getenv is nil unless libraries are sought.
-	getenv func(string) string
-	report problem.Reporter
 }
 
 // Add offers a plugin, in place of any other of the same filename.
@@ -71,6 +67,12 @@ func (r *Registry) Find(filename string) (Definition, bool) {
 
 // All returns the plugins in the order of their titles.
 func (r *Registry) All() []Definition { return slices.Clone(r.definitions) }
+
+// AddPluginPath adds a folder in which libraries are sought after the simulator's own plugins.
+func (r *Registry) AddPluginPath(folder string) { r.folders = append(r.folders, folder) }
+
+// PluginPaths returns the folders that were added.
+func (r *Registry) PluginPaths() []string { return slices.Clone(r.folders) }
 
 func named(filename string) func(Definition) bool {
 	return func(d Definition) bool { return system.LibraryName(d.Filename) == system.LibraryName(filename) }

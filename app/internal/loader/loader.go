@@ -14,7 +14,7 @@ import (
 
 // Loader holds the plugins of one world. It belongs to the UI thread.
 type Loader struct {
-	registry *plugin.Registry
+	registry *Registry
 	hub      *host.Hub
 	dock     *widgets.Dock
 	report   problem.Reporter
@@ -44,7 +44,7 @@ type Outcome struct {
 }
 
 // New returns a loader with no plugins. It calls forget with reported problems that no longer hold.
-func New(registry *plugin.Registry, hub *host.Hub, dock *widgets.Dock, report problem.Reporter, forget func(problem.List)) *Loader {
+func New(registry *Registry, hub *host.Hub, dock *widgets.Dock, report problem.Reporter, forget func(problem.List)) *Loader {
 	l := &Loader{registry: registry, hub: hub, dock: dock, report: report, forget: forget, config: &guiconfig.Config{}}
 	l.faults = map[*guiconfig.Plugin]problem.List{}
 	hub.OnPanic = func(failed *host.Instance) { l.remove(func(s *slot) bool { return s.instance == failed }) }

@@ -1,4 +1,4 @@
-package plugin_test
+package loader
 
 import (
 	"os"
@@ -25,7 +25,7 @@ func TestAddedFoldersAreSearchedBetweenTheTwoSetsOfBuiltIns(t *testing.T) {
 			}
 		}
 	}
-	var registry plugin.Registry
+	var registry Registry
 	var passed problem.List
 	variables := map[string]string{"HOME": root, "USERPROFILE": root, "GZ_GUI_PLUGIN_PATH": filepath.Join(root, "listed")}
 	registry.SearchLibraries(func(name string) string { return variables[name] }, func(p problem.Problem) { passed.Add(p) })

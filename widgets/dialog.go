@@ -29,13 +29,13 @@ type Dialog struct {
 	surface fyne.Canvas
 	panel   *Panel
 	answers []*widget.Button
-	keys    *KeyCatcher
+	keys    *keyCatcher
 }
 
 // NewDialog returns a dialog with buttons, each of which closes it before it acts. Return presses the last.
 func NewDialog(surface fyne.Canvas, title string, content fyne.CanvasObject, answers ...*widget.Button) *Dialog {
 	d := &Dialog{surface: surface, answers: answers}
-	d.keys = NewKeyCatcher(d.Accept, d.Close)
+	d.keys = newKeyCatcher(d.Accept, d.Close)
 	row := container.New(layout.NewCustomPaddedHBoxLayout(8), layout.NewSpacer())
 	for _, button := range answers {
 		act := button.OnTapped

@@ -6,30 +6,25 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-// KeyCatcher holds the focus unseen, so that Return and Esc act in a dialog or a pop-up.
-type KeyCatcher struct {
+// keyCatcher holds the focus unseen, so that Return and Esc act in a dialog or a pop-up.
+type keyCatcher struct {
 	widget.BaseWidget
 	accept, cancel func()
 }
 
-// NewKeyCatcher returns a widget to put in the dialog and give the focus to.
-func NewKeyCatcher(accept, cancel func()) *KeyCatcher {
-	k := &KeyCatcher{accept: accept, cancel: cancel}
+func newKeyCatcher(accept, cancel func()) *keyCatcher {
+	k := &keyCatcher{accept: accept, cancel: cancel}
 	k.ExtendBaseWidget(k)
 	return k
 }
 
-// FocusGained implements fyne.Focusable.
-func (*KeyCatcher) FocusGained() {}
+func (*keyCatcher) FocusGained() {}
 
-// FocusLost implements fyne.Focusable.
-func (*KeyCatcher) FocusLost() {}
+func (*keyCatcher) FocusLost() {}
 
-// TypedRune implements fyne.Focusable.
-func (*KeyCatcher) TypedRune(rune) {}
+func (*keyCatcher) TypedRune(rune) {}
 
-// TypedKey implements fyne.Focusable.
-func (k *KeyCatcher) TypedKey(event *fyne.KeyEvent) {
+func (k *keyCatcher) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
 	case fyne.KeyReturn, fyne.KeyEnter:
 		k.accept()
@@ -39,7 +34,6 @@ func (k *KeyCatcher) TypedKey(event *fyne.KeyEvent) {
 	}
 }
 
-// CreateRenderer implements fyne.Widget.
-func (*KeyCatcher) CreateRenderer() fyne.WidgetRenderer {
+func (*keyCatcher) CreateRenderer() fyne.WidgetRenderer {
 	return widget.NewSimpleRenderer(&canvas.Rectangle{})
 }

@@ -16,7 +16,7 @@ func ShowPopUp(beside, content fyne.CanvasObject) (listen func()) {
 		return func() {}
 	}
 	var popUp *widget.PopUp
-	keys := NewKeyCatcher(func() { popUp.Hide() }, func() { popUp.Hide() })
+	keys := newKeyCatcher(func() { popUp.Hide() }, func() { popUp.Hide() })
 	popUp = widget.NewPopUp(container.NewStack(keys, content), surface)
 	at, size := driver.AbsolutePositionForObject(beside), popUp.MinSize()
 	top := at.Y + beside.Size().Height + gap

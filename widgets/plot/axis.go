@@ -8,39 +8,39 @@ import (
 // largest keeps the arithmetic of an axis from overflowing.
 const largest = 1e300
 
-// Span is a range of an axis.
-type Span struct{ Low, High float64 }
+// span is a range of an axis.
+type span struct{ Low, High float64 }
 
-var noSpan = Span{math.Inf(1), math.Inf(-1)}
+var noSpan = span{math.Inf(1), math.Inf(-1)}
 
-func (s Span) isEmpty() bool           { return s.Low > s.High }
-func (s Span) length() float64         { return s.High - s.Low }
-func (s Span) with(value float64) Span { return Span{min(s.Low, value), max(s.High, value)} }
-func (s Span) joined(other Span) Span  { return Span{min(s.Low, other.Low), max(s.High, other.High)} }
-func (s Span) moved(by float64) Span   { return Span{s.Low + by, s.High + by} }
+func (s span) isEmpty() bool           { return s.Low > s.High }
+func (s span) length() float64         { return s.High - s.Low }
+func (s span) with(value float64) span { return span{min(s.Low, value), max(s.High, value)} }
+func (s span) joined(other span) span  { return span{min(s.Low, other.Low), max(s.High, other.High)} }
+func (s span) moved(by float64) span   { return span{s.Low + by, s.High + by} }
 
 // at returns the value that lies a part of the way along.
-func (s Span) at(part float64) float64 { return s.Low + part*s.length() }
+func (s span) at(part float64) float64 { return s.Low + part*s.length() }
 
 // zoomed scales the span about the point that lies a part of the way along.
-func (s Span) zoomed(factor, part float64) Span {
+func (s span) zoomed(factor, part float64) span {
 	pivot := s.at(part)
-	return Span{pivot + (s.Low-pivot)*factor, pivot + (s.High-pivot)*factor}.sound()
+	return span{pivot + (s.Low-pivot)*factor, pivot + (s.High-pivot)*factor}.sound()
 }
 
 // sound returns a span that can be divided and labelled.
-func (s Span) sound() Span {
+func (s span) sound() span {
 	if s.isEmpty() {
-		return Span{0, 1}
+		return span{0, 1}
 	}
-	s = Span{min(max(s.Low, -largest), largest), min(max(s.High, -largest), largest)}
+	s = span{min(max(s.Low, -largest), largest), min(max(s.High, -largest), largest)}
 	size := max(-s.Low, s.High)
 	if s.length() == 0 {
 		half := max(0.1*size, 0.5)
-		return Span{s.Low - half, s.High + half}
+		return span{s.Low - half, s.High + half}
 	}
 	if least := max(1e-9*size, 1e-12); s.length() < least {
-		return Span{s.at(0.5) - least/2, s.at(0.5) + least/2}
+		return span{s.at(0.5) - least/2, s.at(0.5) + least/2}
 	}
 	return s
 }
@@ -51,7 +51,7 @@ type tick struct {
 }
 
 // ticks returns at most about so many round values, with as many digits as tell them apart.
-func (s Span) ticks(most float64) (ticks []tick) {
+func (s span) ticks(most float64) (ticks []tick) {
 	rough := s.length() / max(most, 1.5)
 	exponent := math.Floor(math.Log10(rough))
 	step := math.Pow(10, exponent)

@@ -36,9 +36,9 @@ var typeface = sync.OnceValue(func() *opentype.Font {
 type chart struct {
 	curves []Curve
 	xLabel string
-	x      Span
+	x      span
 	// y is empty to fit the curves.
-	y Span
+	y span
 	// cursor is the X whose values the legend gives, or NaN for the latest.
 	cursor                  float64
 	paper, ink, quiet, grid color.Color
@@ -49,7 +49,7 @@ type drawing struct {
 	picture *image.RGBA
 	// area is the part within the axes, and x and y are what it spans.
 	area image.Rectangle
-	x, y Span
+	x, y span
 
 	chart
 	scale float64
@@ -162,7 +162,7 @@ func (d *drawing) axes() {
 }
 
 // stroke sweeps a round pen along a trace. Its cost follows the pixels, not the samples.
-func (d *drawing) stroke(trace []Span, ink color.Color) {
+func (d *drawing) stroke(trace []span, ink color.Color) {
 	radius := lineRadius * d.scale
 	bulges := make([]float64, int(radius*slivers)+1)
 	for i := range bulges {
@@ -177,10 +177,10 @@ func (d *drawing) stroke(trace []Span, ink color.Color) {
 			inked := noSpan
 			for near := max(sliver-len(bulges)+1, 0); near < min(sliver+len(bulges), len(trace)); near++ {
 				if bulge := bulges[max(near-sliver, sliver-near)]; !trace[near].isEmpty() {
-					inked = inked.joined(Span{d.row(trace[near].High) - bulge, d.row(trace[near].Low) + bulge})
+					inked = inked.joined(span{d.row(trace[near].High) - bulge, d.row(trace[near].Low) + bulge})
 				}
 			}
-			inked = Span{max(inked.Low, float64(d.area.Min.Y)), min(inked.High, float64(d.area.Max.Y))}
+			inked = span{max(inked.Low, float64(d.area.Min.Y)), min(inked.High, float64(d.area.Max.Y))}
 			for y := math.Floor(inked.Low); y < inked.High && !inked.isEmpty(); y++ {
 				cover[int(y)] += (min(y+1, inked.High) - max(y, inked.Low)) / slivers
 				touched = touched.with(y)

@@ -39,7 +39,7 @@ type Plot struct {
 	frozen []Curve
 
 	// x and y are empty to fit the curves. While following, x moves to end at the latest sample.
-	x, y      Span
+	x, y      span
 	following bool
 	// pointer is how far across the area the mouse is, or NaN.
 	pointer float64
@@ -105,12 +105,12 @@ func (p *Plot) Fit() {
 	p.Refresh()
 }
 
-// View returns what the X axis spans.
-func (p *Plot) View() Span {
+// view returns what the X axis spans.
+func (p *Plot) view() span {
 	all, _ := p.extent()
 	switch {
 	case all.isEmpty():
-		return Span{0, 1}
+		return span{0, 1}
 	case p.x.isEmpty():
 		return all.sound()
 	case p.following:
@@ -130,11 +130,11 @@ func (p *Plot) Picture(width, height int) func() image.Image {
 // CreateRenderer implements fyne.Widget.
 func (p *Plot) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(p.raster) }
 
-func (p *Plot) extent() (all Span, changes uint64) {
+func (p *Plot) extent() (all span, changes uint64) {
 	all = noSpan
 	for _, curve := range p.Curves() {
-		span, count := curve.Series.state()
-		all, changes = all.joined(span), changes+count
+		covered, count := curve.Series.state()
+		all, changes = all.joined(covered), changes+count
 	}
 	return all, changes
 }
@@ -143,7 +143,7 @@ func (p *Plot) chart() chart {
 	themed := func(name fyne.ThemeColorName) color.Color { return theme.ColorForWidget(name, p) }
 	grid, _ := color.NRGBAModel.Convert(themed(theme.ColorNameSeparator)).(color.NRGBA)
 	grid.A = 0xa0
-	view := p.View()
+	view := p.view()
 	return chart{
 		curves: p.Curves(), xLabel: p.xLabel, x: view, y: p.y, cursor: view.at(p.pointer), grid: grid,
 		paper: themed(theme.ColorNameBackground), ink: themed(theme.ColorNameForeground), quiet: themed(theme.ColorNamePlaceHolder),
@@ -159,7 +159,7 @@ func (p *Plot) parts(at fyne.Position) (across, up float64, known bool) {
 	return (float64(at.X)*scale - float64(area.Min.X)) / float64(area.Dx()), (float64(area.Max.Y) - float64(at.Y)*scale) / float64(area.Dy()), true
 }
 
-func (p *Plot) setView(x Span) {
+func (p *Plot) setView(x span) {
 	all, _ := p.extent()
 	p.x, p.following = x, x.High >= all.High
 	if all.isEmpty() || x.length() >= all.length() {
@@ -181,14 +181,14 @@ func (p *Plot) Scrolled(event *fyne.ScrollEvent) {
 	case across < 0:
 		p.y = p.shownY().zoomed(factor, up)
 	case across > nearTheEnd:
-		p.setView(p.View().zoomed(factor, 1))
+		p.setView(p.view().zoomed(factor, 1))
 	default:
-		p.setView(p.View().zoomed(factor, across))
+		p.setView(p.view().zoomed(factor, across))
 	}
 	p.Refresh()
 }
 
-func (p *Plot) shownY() Span {
+func (p *Plot) shownY() span {
 	if p.y.isEmpty() {
 		return p.last.y
 	}
@@ -202,7 +202,7 @@ func (p *Plot) Dragged(event *fyne.DragEvent) {
 		return
 	}
 	fromAcross, fromUp, _ := p.parts(event.Position.Subtract(event.Dragged))
-	if view := p.View(); !p.x.isEmpty() {
+	if view := p.view(); !p.x.isEmpty() {
 		p.setView(view.moved((fromAcross - across) * view.length()))
 	}
 	if !p.y.isEmpty() {

@@ -20,7 +20,7 @@ func seriesOf(count int, step float64, f func(float64) float64) *Series {
 	return s
 }
 
-func drawn(s *Series, x, y Span) *drawing {
+func drawn(s *Series, x, y span) *drawing {
 	return chart{
 		curves: []Curve{{"c", color.RGBA{R: 0xff, A: 0xff}, s}}, x: x, y: y, cursor: math.NaN(),
 		paper: color.Black, ink: color.Black, quiet: color.Black, grid: color.Black,
@@ -55,7 +55,7 @@ func TestALongRunKeepsItsStartItsPeaksAndItsLatestSamples(t *testing.T) {
 func TestACurveLiesWhereItsFormulaSays(t *testing.T) {
 	parabola := func(x float64) float64 { return 1 - x*x/4 }
 	for _, samples := range []int{41, 40001} {
-		d := drawn(seriesOf(samples, 2/float64(samples-1), parabola), Span{0, 2}, Span{-0.5, 1.5})
+		d := drawn(seriesOf(samples, 2/float64(samples-1), parabola), span{0, 2}, span{-0.5, 1.5})
 		for column := 2; column < d.area.Dx()-2; column++ {
 			want := d.row(parabola(2 * (float64(column) + 0.5) / float64(d.area.Dx())))
 			if row, amount := inkIn(d, column); math.Abs(row-want) > 0.15 || amount < 1.5 || amount > 2.2 {
@@ -66,7 +66,7 @@ func TestACurveLiesWhereItsFormulaSays(t *testing.T) {
 }
 
 func TestWhatIsNotANumberLeavesAGap(t *testing.T) {
-	d := drawn(seriesOf(101, 0.01, func(x float64) float64 { return map[bool]float64{true: math.NaN(), false: 3}[x > 0.4 && x < 0.6] }), Span{0, 1}, noSpan)
+	d := drawn(seriesOf(101, 0.01, func(x float64) float64 { return map[bool]float64{true: math.NaN(), false: 3}[x > 0.4 && x < 0.6] }), span{0, 1}, noSpan)
 	_, before := inkIn(d, d.area.Dx()/4)
 	if _, within := inkIn(d, d.area.Dx()/2); within != 0 || before == 0 {
 		t.Errorf("the ink is %v in the gap and %v before it", within, before)
@@ -82,7 +82,7 @@ func TestAnyNumbersCanBeDrawn(t *testing.T) {
 		}
 		all, _ := s.state()
 		d := drawn(s, all.sound(), noSpan)
-		for _, axis := range []Span{d.x, d.y} {
+		for _, axis := range []span{d.x, d.y} {
 			ticks := axis.ticks(6)
 			if len(ticks) < 2 || len(ticks) > 8 || ticks[0].label == ticks[1].label {
 				t.Fatalf("%v has the ticks %v", axis, ticks)
@@ -103,7 +103,7 @@ func TestZoomPanFollowAndPause(t *testing.T) {
 	}
 	want := func(what string, low, high float64) {
 		t.Helper()
-		if view := p.View(); math.Abs(view.Low-low) > 1e-4 || math.Abs(view.High-high) > 1e-4 {
+		if view := p.view(); math.Abs(view.Low-low) > 1e-4 || math.Abs(view.High-high) > 1e-4 {
 			t.Errorf("%s, the view is %v, want %v to %v", what, view, low, high)
 		}
 	}
@@ -133,7 +133,7 @@ func TestCSVJoinsCurvesOfDifferentRates(t *testing.T) {
 }
 
 func BenchmarkDrawFourFullCurves(b *testing.B) {
-	c := chart{x: Span{0, MaxPoints}, y: noSpan, cursor: math.NaN(), paper: color.White, ink: color.Black, quiet: color.Black, grid: color.Black}
+	c := chart{x: span{0, MaxPoints}, y: noSpan, cursor: math.NaN(), paper: color.White, ink: color.Black, quiet: color.Black, grid: color.Black}
 	for n := range 4 {
 		c.curves = append(c.curves, Curve{"c", Color(n), seriesOf(MaxPoints, 1, func(x float64) float64 { return math.Sin(x/1000 + float64(n)) })})
 	}
@@ -146,7 +146,7 @@ func TestALongValueInTheLegendStopsShortOfTheNextCurve(t *testing.T) {
 	for _, value := range []float64{-0.00070845, -7.9711e-119} {
 		series := seriesOf(2, 1, func(float64) float64 { return value })
 		d := chart{
-			curves: []Curve{{"a", color.Black, series}, {"b", color.RGBA{R: 0xff, A: 0xff}, &Series{}}}, x: Span{0, 1}, y: noSpan, cursor: math.NaN(),
+			curves: []Curve{{"a", color.Black, series}, {"b", color.RGBA{R: 0xff, A: 0xff}, &Series{}}}, x: span{0, 1}, y: noSpan, cursor: math.NaN(),
 			paper: color.Black, ink: color.RGBA{G: 0xff, A: 0xff}, quiet: color.Black, grid: color.Black,
 		}.draw(400, 240, 1)
 		digitsEnd, nextStart := 0, 400

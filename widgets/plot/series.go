@@ -95,18 +95,18 @@ func (s *Series) At(x float64) (Point, bool) {
 }
 
 // state returns the span of X, which is empty with no samples, and a count of the changes.
-func (s *Series) state() (Span, uint64) {
+func (s *Series) state() (span, uint64) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if len(s.points) == 0 {
 		return noSpan, s.changes
 	}
-	return Span{s.points[0].X, s.points[len(s.points)-1].X}, s.changes
+	return span{s.points[0].X, s.points[len(s.points)-1].X}, s.changes
 }
 
 // trace returns the range of Y that the curve crosses in each of some equal columns of x.
-func (s *Series) trace(x Span, count int) []Span {
-	columns := make([]Span, count)
+func (s *Series) trace(x span, count int) []span {
+	columns := make([]span, count)
 	for i := range columns {
 		columns[i] = noSpan
 	}

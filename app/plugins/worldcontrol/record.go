@@ -49,7 +49,7 @@ func (r *recorder) follow(stats *msgs.WorldStatistics) {
 func (r *recorder) show(folder string, seconds int) {
 	picture, label, tooltip := icon.RecordLog, "", "Record a log of the run"
 	if r.folder = folder; folder != "" {
-		picture, label, tooltip = icon.StopLog, fmt.Sprintf("%d:%02d", seconds/60, seconds%60), "Stop recording"
+		picture, label, tooltip = icon.Stop, fmt.Sprintf("%d:%02d", seconds/60, seconds%60), "Stop recording"
 	}
 	if b := r.button; b.Icon != picture || b.Label != label {
 		shrinks := len(label) < len(b.Label)

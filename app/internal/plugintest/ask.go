@@ -3,9 +3,6 @@ package plugintest
 import (
 	"google.golang.org/protobuf/proto"
 
-	"github.com/pergola-sim/pergola/app/plugin"
-	"github.com/pergola-sim/pergola/server/component"
-	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/transport"
 )
 
@@ -20,14 +17,4 @@ func Ask[Reply proto.Message](f *Fixture, service string, request proto.Message)
 	})
 	f.Until("an answer from "+service, func() bool { return answered })
 	return reply
-}
-
-// Named waits until the plugins can see an entity.
-func (f *Fixture) Named(host plugin.Host, name string) (e ecs.Entity) {
-	f.t.Helper()
-	f.Until("the entity "+name, func() bool {
-		e = component.FindAnywhere(host.Entities(), component.Name, name)
-		return e != ecs.None
-	})
-	return e
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/widgets"
 )
@@ -16,9 +17,14 @@ func Crate(name string, x float64) string {
 }
 
 // Entity waits for the window to have an entity of a scoped name.
-func (f *Fixture) Entity(name string) ecs.Entity {
+func (f *Fixture) Entity(name string) (e ecs.Entity) {
 	f.t.Helper()
-	return f.Named(f.Host(), name)
+	host := f.Host()
+	f.Until("the entity "+name, func() bool {
+		e = component.FindAnywhere(host.Entities(), component.Name, name)
+		return e != ecs.None
+	})
+	return e
 }
 
 // ClickOn presses and clicks on a model, or with no name on nothing.

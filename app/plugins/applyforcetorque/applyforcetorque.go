@@ -45,7 +45,7 @@ type pusher struct {
 	host      plugin.Host
 	layer     *plugin.Layer
 	publisher *transport.Publisher[*msgs.Push]
-	paused    func() bool
+	paused    bool
 
 	link system.Link
 	// links are those of the selected model.
@@ -62,9 +62,8 @@ type pusher struct {
 
 func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 	p := &pusher{host: host, layer: plugin.NewLayer(host), seconds: 0.1, note: widgets.NewCaption("")}
-	var advertiseErr, pauseErr error
-	p.publisher, advertiseErr = transport.Advertise[*msgs.Push](host.Node(), plugin.WorldTopic(host, "push"))
-	p.paused, pauseErr = grab.FollowPause(host, p.show)
+	var err error
+	p.publisher, err = transport.Advertise[*msgs.Push](host.Node(), plugin.WorldTopic(host, "push"))
 	content := p.build()
 	plugin.On(host, func(plugin.SelectionChanged) { p.followSelection() })
 	plugin.On(host, func(plugin.EntitiesChanged) {
@@ -77,7 +76,7 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 	plugin.On(host, func(plugin.CameraMoved) { p.show() })
 	plugin.On(host, p.aim)
 	p.followSelection()
-	return content, errors.Join(advertiseErr, pauseErr)
+	return content, errors.Join(err, panel.FollowPause(host, &p.paused, p.show))
 }
 
 func (p *pusher) build() fyne.CanvasObject {
@@ -186,7 +185,7 @@ func (p *pusher) show() {
 		panel.Enable(button, note == "")
 	}
 	p.draw()
-	if note == "" && p.paused() {
+	if note == "" && p.paused {
 		note = "The world is paused: a push waits until it runs."
 	}
 	p.note.SetText(cmp.Or(note, "Drag an arrow's tip to aim it."))

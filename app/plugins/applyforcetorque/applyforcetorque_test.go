@@ -20,9 +20,9 @@ func TestTheSelectedLinkGetsTheImpulseAlongItsOwnAxes(t *testing.T) {
 	host := lens.Host
 	rows := uitest.Find[*widgets.NumberRow](f.Load(Register, "").Content)
 	f.UntilShown("Select a body")
-	host.Select(f.Named(host, "wall"))
+	host.Select(f.Entity("wall"))
 	f.UntilShown("wall is static")
-	host.Select(f.Named(host, "box"))
+	host.Select(f.Entity("box"))
 	f.UntilShown("a push waits")
 
 	// The force starts upwards. Its tip is dragged to the world's Y, which is the link's X.
@@ -32,7 +32,7 @@ func TestTheSelectedLinkGetsTheImpulseAlongItsOwnAxes(t *testing.T) {
 	if force := vectorOf(rows[0]); force.Sub(spatial.V(50, 0, 0)).Length() > 1e-9 {
 		t.Fatalf("the force is %v", force)
 	}
-	velocity := func() spatial.Twist { return component.Velocity.Of(host.Entities(), f.Named(host, "link")) }
+	velocity := func() spatial.Twist { return component.Velocity.Of(host.Entities(), f.Entity("link")) }
 	rows[1].SetValues(0, 0, 4)
 	f.Tap("Apply force")
 	plugintest.Ask[*msgs.Boolean](f, "/world/test/control", &msgs.WorldControl{})

@@ -28,7 +28,7 @@ func newRig(t *testing.T, parameters string) rig {
 	r := rig{f, f.ShareScene()}
 	r.scene.SetCamera(plugin.Camera{Pose: spatial.At(0, 0, 1), HorizontalFOV: math.Pi / 2, Near: 0.01, Far: 100})
 	f.Load(Register, parameters)
-	f.Named(r.scene.Host, "post")
+	f.Entity("post")
 	return r
 }
 
@@ -46,7 +46,7 @@ func (r rig) until(what string, position, seen spatial.Vec3) {
 
 func TestMovingToAnEntityFitsItInThePicture(t *testing.T) {
 	r := newRig(t, "")
-	r.scene.Boxes = map[ecs.Entity][2]spatial.Vec3{r.Named(r.scene.Host, "post"): {spatial.V(9, -2, -1), spatial.V(11, 2, 3)}}
+	r.scene.Boxes = map[ecs.Entity][2]spatial.Vec3{r.Entity("post"): {spatial.V(9, -2, -1), spatial.V(11, 2, 3)}}
 	if !r.ask("/gui/move_to", &msgs.StringMsg{Data: "post"}) {
 		t.Fatal("refused")
 	}

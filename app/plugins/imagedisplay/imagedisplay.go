@@ -5,10 +5,8 @@
 package imagedisplay
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -18,9 +16,9 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/app/plugins/internal/pulse"
 	"github.com/pergola-sim/pergola/app/plugins/internal/topics"
 	"github.com/pergola-sim/pergola/server/msgs"
-	"github.com/pergola-sim/pergola/server/transport"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 	"github.com/pergola-sim/pergola/widgets"
 	"github.com/pergola-sim/pergola/widgets/icon"
@@ -51,14 +49,11 @@ type display struct {
 }
 
 func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, error) {
-	d := &display{host: host}
-	if topic := parameters.String("topic", ""); topic != "" {
-		name, valid := transport.RepairName(topic)
-		if !valid {
-			return nil, parameters.Place("topic").Errorf("%q cannot be the name of a topic", topic)
-		}
-		d.chosen = "/" + strings.Trim(name, "/")
+	topic, err := topics.Parameter(parameters)
+	if err != nil {
+		return nil, err
 	}
+	d := &display{host: host, chosen: topic}
 	hasPicker := parameters.Bool("topic_picker", true)
 	if !hasPicker && d.chosen == "" {
 		parameters.Report(parameters.Place("topic_picker").Warningf("the topic picker is shown, since there is no <topic>"))
@@ -67,7 +62,10 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 	content := d.build(hasPicker)
 	d.refresh()
 	plugin.On(host, func(plugin.SystemsChanged) { d.refresh() })
-	host.Go(d.poll)
+	new(pulse.Pulse).Start(host, pollInterval, func() {
+		d.stream.measureRate(time.Now())
+		d.refresh()
+	})
 	return content, nil
 }
 
@@ -92,22 +90,6 @@ func (d *display) build(hasPicker bool) fyne.CanvasObject {
 	bottom := container.NewBorder(nil, nil, d.saveButton, nil, d.caption)
 	return container.New(layout.NewCustomPaddedLayout(8, 4, 8, 8),
 		container.NewBorder(top, bottom, nil, nil, container.NewStack(d.picture, d.placeholder)))
-}
-
-func (d *display) poll(ctx context.Context) {
-	ticker := time.NewTicker(pollInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case now := <-ticker.C:
-			d.host.Do(func() {
-				d.stream.measureRate(now)
-				d.refresh()
-			})
-		}
-	}
 }
 
 // refresh lists the image topics, and follows the chosen one or else the first.

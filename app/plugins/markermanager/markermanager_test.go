@@ -24,7 +24,7 @@ func newRig(t *testing.T) rig {
 	f := plugintest.New(t, `<model name="m"><static>true</static><link name="l"/></model>`)
 	r := rig{f, f.ShareScene()}
 	f.Load(Register, "")
-	f.Named(r.scene.Host, "m")
+	f.Entity("m")
 	return r
 }
 
@@ -76,7 +76,7 @@ func TestAChangeKeepsWhatItLeavesOut(t *testing.T) {
 	r.send(&msgs.Marker{Ns: "a", Id: 1, Pose: msgs.NewPose(spatial.At(1, 2, 3))})
 	want := overlay.Shape{
 		Form:  overlay.Solid{Geometry: sdf.Geometry{Shape: sdf.Box, Size: spatial.V(1, 1, 1)}},
-		Color: red, Entity: r.Named(r.scene.Host, "m::l"), Pose: spatial.At(1, 2, 3),
+		Color: red, Entity: r.Entity("m::l"), Pose: spatial.At(1, 2, 3),
 	}
 	r.Until("the moved box", func() bool { return slices.Equal(r.scene.Shapes(), []overlay.Shape{want}) })
 

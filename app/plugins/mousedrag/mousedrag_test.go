@@ -22,7 +22,7 @@ const box = `<model name="box">%s<link name="link"><visual name="v"><geometry><b
 // grabBox presses a button with Ctrl on the box's near face, and returns a function for what the mouse does next.
 func grabBox(f *plugintest.Fixture, button desktop.MouseButton) (plugintest.Lens, func(widgets.PointerAction, float64)) {
 	lens, face := f.ShareLens(spatial.V(-5, 0, 0)), spatial.V(-0.5, 0, 0.25)
-	lens.Show(plugin.Hit{Visual: f.Named(lens.Host, "v"), Point: face})
+	lens.Show(plugin.Hit{Visual: f.Entity("v"), Point: face})
 	x, y, _ := lens.Project(face)
 	mouse := func(action widgets.PointerAction, right float64) {
 		lens.Point(widgets.Pointer{Action: action, X: x + right, Y: y, DX: right, Button: button, Modifiers: fyne.KeyModifierControl})
@@ -32,7 +32,7 @@ func grabBox(f *plugintest.Fixture, button desktop.MouseButton) (plugintest.Lens
 }
 
 func pose(f *plugintest.Fixture, lens plugintest.Lens) spatial.Pose {
-	return component.WorldPose(lens.Host.Entities(), f.Named(lens.Host, "link"))
+	return component.WorldPose(lens.Host.Entities(), f.Entity("link"))
 }
 
 func TestARightDragPullsWithTheGivenStiffnessUntilThePluginGoes(t *testing.T) {

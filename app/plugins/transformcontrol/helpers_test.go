@@ -48,7 +48,7 @@ func newBench(t *testing.T, world, tool string, selected ...string) *bench {
 	return b
 }
 
-func (b *bench) entity(name string) ecs.Entity { return b.Named(b.host, name) }
+func (b *bench) entity(name string) ecs.Entity { return b.Entity(name) }
 
 func (b *bench) pose(name string) spatial.Pose {
 	return component.WorldPose(b.host.Entities(), b.entity(name))

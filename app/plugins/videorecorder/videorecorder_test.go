@@ -26,7 +26,7 @@ func record(t *testing.T, path string) (f *plugintest.Fixture, saved bool) {
 	f = plugintest.New(t, "")
 	scene := f.ShareScene()
 	f.Load(Register, "<record_video><use_sim_time>true</use_sim_time></record_video>")
-	f.Named(scene.Host, "test")
+	f.Entity("test")
 	var length time.Duration
 	if _, err := transport.Subscribe(scene.Host.Node(), "/gui/record_video/stats", func(m *msgs.Time) { length = m.Duration() }); err != nil {
 		t.Fatal(err)

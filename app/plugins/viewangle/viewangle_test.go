@@ -27,7 +27,7 @@ func TestTheCardMovesTheCameraAndFollowsIt(t *testing.T) {
 			return pose.Position.Sub(position).Length()+pose.Rotation.Rotate(spatial.V(1, 0, 0)).Sub(direction).Length() < 1e-9
 		})
 	}
-	scene.Host.Select(f.Named(scene.Host, "m"))
+	scene.Host.Select(f.Entity("m"))
 	f.Tap("From the top")
 	until(spatial.V(0, 4, 5), spatial.V(0, 0, -1))
 	if y, pitch := fields[0].Values()[1], fields[1].Values()[1]; math.Abs(y-4)+math.Abs(pitch-90) > 1e-5 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pergola-sim/pergola/app/plugins/internal/grab"
 	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
@@ -45,22 +46,8 @@ func inertia(view ecs.View, e ecs.Entity) []overlay.Shape {
 	return []overlay.Shape{
 		{Form: overlay.Solid{Geometry: sdf.Geometry{Shape: sdf.Box, Size: size}}, Color: overlay.Faded(violet, 0.3), Entity: e, Pose: pose},
 		// A box that is too small is hidden in its visual, and is as wrong as one that is too large.
-		{Form: overlay.Lines{Points: edges(size), Width: 1.5}, Color: violet, Entity: e, Pose: pose, OnTop: true},
+		{Form: overlay.Lines{Points: grab.BoxEdges(size), Width: 1.5}, Color: violet, Entity: e, Pose: pose, OnTop: true},
 	}
-}
-
-func edges(size spatial.Vec3) (points []spatial.Vec3) {
-	corner := func(bits int) spatial.Vec3 {
-		return spatial.V(float64(bits&1)-0.5, float64(bits>>1&1)-0.5, float64(bits>>2)-0.5).Mul(size)
-	}
-	for from := range 8 {
-		for _, bit := range [...]int{1, 2, 4} {
-			if from&bit == 0 {
-				points = append(points, corner(from), corner(from|bit))
-			}
-		}
-	}
-	return points
 }
 
 // principalAxes finds the frame in which an inertia is diagonal, by Jacobi's rotations.

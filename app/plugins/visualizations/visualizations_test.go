@@ -25,7 +25,7 @@ func TestEachServiceSwitchesItsShapes(t *testing.T) {
 	f := plugintest.New(t, arm)
 	scene := f.ShareScene()
 	f.Load(Register, "")
-	link := f.Named(scene.Host, "arm::b")
+	link := f.Entity("arm::b")
 	toggle := func(kind, name string) bool {
 		return plugintest.Ask[*msgs.Boolean](f, "/gui/view/"+kind, &msgs.StringMsg{Data: name}).GetData()
 	}

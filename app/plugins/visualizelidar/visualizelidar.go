@@ -7,7 +7,6 @@ package visualizelidar
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -55,13 +54,13 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 	if l.style = style(slices.Index([]string{"rays", "points", "strips", "none"}, asked)); l.style < 0 {
 		return nil, parameters.Place("visual_type").Errorf("<visual_type> must be rays, points, strips or none, found %q", asked)
 	}
+	topic, err := topics.Parameter(parameters)
+	if err != nil {
+		return nil, err
+	}
 	content := l.build()
-	if topic := parameters.String("topic", ""); topic != "" {
-		name, valid := transport.RepairName(topic)
-		if !valid {
-			return nil, parameters.Place("topic").Errorf("%q cannot be the name of a topic", topic)
-		}
-		l.listen("/" + strings.Trim(name, "/"))
+	if topic != "" {
+		l.listen(topic)
 	}
 	l.findTopics()
 	l.draw()

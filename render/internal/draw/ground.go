@@ -48,6 +48,5 @@ func shadowWindow(casters []*scene.Visual, ground *scene.Visual, toSun spatial.V
 		centre := caster.Bounds.Centre.AddScaled(toSun, -height*slant)
 		seen = seen.union(p.view.sphereArea(centre, (caster.Bounds.Radius+blur)*slant))
 	}
-	const step = 16
-	return seen.window(p.camera).snapped(step, p.camera)
+	return seen.window(p.camera).snapped(p.camera)
 }

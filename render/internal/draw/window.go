@@ -39,7 +39,8 @@ func (w window) withMargin(camera *Camera) window {
 }
 
 // snapped returns the window grown to whole steps of pixels, so that it changes seldom.
-func (w window) snapped(step int32, camera *Camera) window {
+func (w window) snapped(camera *Camera) window {
+	const step = 16
 	if w.isEmpty() {
 		return window{}
 	}

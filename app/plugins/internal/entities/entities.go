@@ -110,3 +110,9 @@ func OnClick(host plugin.Host, clicked func(plugin.ScenePointer, ecs.Entity)) {
 		}
 	})
 }
+
+// IsGround reports whether a visual is a plane or a terrain, on which a drag is meant for the camera.
+func IsGround(view ecs.View, visual ecs.Entity) bool {
+	shape := component.Geometry.Of(view, visual).Shape
+	return shape == sdf.Plane || shape == sdf.Heightmap
+}

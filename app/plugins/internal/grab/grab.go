@@ -12,6 +12,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/app/plugins/internal/entities"
+	"github.com/pergola-sim/pergola/app/plugins/internal/panel"
 	"github.com/pergola-sim/pergola/app/plugins/internal/pulse"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
@@ -61,7 +62,7 @@ type Hand struct {
 	layer     *plugin.Layer
 	publisher *transport.Publisher[*msgs.Drag]
 	renewing  pulse.Pulse
-	paused    func() bool
+	paused    bool
 	placing   bool
 	held      *hold
 }
@@ -78,18 +79,6 @@ type hold struct {
 	refusal string
 	hint    string
 	moved   bool
-}
-
-// FollowPause returns a function that says whether the world is paused, and has changed called when that changes.
-func FollowPause(host plugin.Host, changed func()) (paused func() bool, err error) {
-	now := false
-	_, err = transport.Subscribe(host.Node(), plugin.WorldTopic(host, "stats"), func(stats *msgs.WorldStatistics) {
-		if stats.GetPaused() != now {
-			now = stats.GetPaused()
-			changed()
-		}
-	})
-	return func() bool { return now }, err
 }
 
 // Refusal says why no force can move a link, or is empty.
@@ -112,15 +101,14 @@ func Refusal(host plugin.Host, link ecs.Entity) string {
 // NewHand returns a hand that holds nothing.
 func NewHand(host plugin.Host) (*Hand, error) {
 	h := &Hand{host: host, id: rand.Uint64(), layer: plugin.NewLayer(host)}
-	var advertiseErr, pauseErr error
-	h.publisher, advertiseErr = transport.Advertise[*msgs.Drag](host.Node(), plugin.WorldTopic(host, "drag"))
-	h.paused, pauseErr = FollowPause(host, h.show)
+	var err error
+	h.publisher, err = transport.Advertise[*msgs.Drag](host.Node(), plugin.WorldTopic(host, "drag"))
 	plugin.On(host, func(event plugin.Spawning) { h.placing = event != plugin.Spawning{} })
 	plugin.On(host, func(plugin.EntitiesChanged) { h.show() })
 	plugin.On(host, func(plugin.SceneChanged) { h.LetGo() })
 	host.OnKey(fyne.KeyEscape, h.LetGo)
 	host.OnClose(h.LetGo)
-	return h, errors.Join(advertiseErr, pauseErr)
+	return h, errors.Join(err, panel.FollowPause(host, &h.paused, h.show))
 }
 
 // Press takes the body under a press with Ctrl: the right button pulls it and the left turns

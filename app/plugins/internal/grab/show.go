@@ -28,7 +28,7 @@ func (h *Hand) show() {
 	case held.refusal != "":
 		h.hint(held.refusal)
 		return
-	case h.paused():
+	case h.paused:
 		h.hint("The world is paused. Press Space to let the spring pull.")
 	default:
 		h.hint("Dragging " + component.ScopedName(view, held.link.Entity))
@@ -47,18 +47,8 @@ func (h *Hand) show() {
 // goalFrame draws a cube that is turned as the link should be.
 func (h *Hand) goalFrame(centre spatial.Vec3, goal, now spatial.Quat) []overlay.Shape {
 	const halfSide = 40
-	half := halfSide * Scale(h.host) * plugin.PixelSize(h.host.Scene(), centre)
-	corner := func(n int) spatial.Vec3 {
-		return spatial.V(float64(n&1)-0.5, float64(n>>1&1)-0.5, float64(n>>2)-0.5).Scale(2 * half)
-	}
-	var edges []spatial.Vec3
-	for n := range 8 {
-		for _, bit := range []int{1, 2, 4} {
-			if n&bit == 0 {
-				edges = append(edges, corner(n), corner(n|bit))
-			}
-		}
-	}
+	side := 2 * halfSide * Scale(h.host) * plugin.PixelSize(h.host.Scene(), centre)
+	edges := BoxEdges(spatial.V(side, side, side))
 	return []overlay.Shape{
 		{Form: overlay.Lines{Points: edges, Width: 2}, Pose: spatial.Pose{Position: centre, Rotation: goal}, Color: overlay.Yellow, OnTop: true},
 		Label(fmt.Sprintf("%.0f° to go", goal.Mul(now.Inverse()).Angle()*180/math.Pi), centre, 2.2*halfSide),

@@ -37,3 +37,18 @@ func Label(text string, at spatial.Vec3, rise float64) overlay.Shape {
 	form := overlay.Text{Text: text, Rise: rise, Background: overlay.Faded(overlay.Ink, 0.88)}
 	return overlay.Shape{Form: form, Color: overlay.White, Pose: spatial.Pose{Position: at}, OnTop: true}
 }
+
+// BoxEdges returns the ends of the twelve edges of a box about the origin.
+func BoxEdges(size spatial.Vec3) (points []spatial.Vec3) {
+	corner := func(bits int) spatial.Vec3 {
+		return spatial.V(float64(bits&1)-0.5, float64(bits>>1&1)-0.5, float64(bits>>2)-0.5).Mul(size)
+	}
+	for from := range 8 {
+		for _, bit := range [...]int{1, 2, 4} {
+			if from&bit == 0 {
+				points = append(points, corner(from), corner(from|bit))
+			}
+		}
+	}
+	return points
+}

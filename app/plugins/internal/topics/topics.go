@@ -2,9 +2,12 @@
 package topics
 
 import (
+	"strings"
+
 	"google.golang.org/protobuf/proto"
 
 	"github.com/pergola-sim/pergola/server/transport"
+	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
 // Publishing returns the names of the topics on which messages like an example are published.
@@ -25,4 +28,17 @@ func Subscribed(bus *transport.Bus, example proto.Message) (names []string) {
 		}
 	}
 	return names
+}
+
+// Parameter returns the full name that a plugin's <topic> gives, or "" if it has none.
+func Parameter(parameters *xmlfile.Reader) (string, error) {
+	topic := parameters.String("topic", "")
+	if topic == "" {
+		return "", nil
+	}
+	name, valid := transport.RepairName(topic)
+	if !valid {
+		return "", parameters.Place("topic").Errorf("%q cannot be the name of a topic", topic)
+	}
+	return "/" + strings.Trim(name, "/"), nil
 }

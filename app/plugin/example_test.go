@@ -24,7 +24,7 @@ func ExampleRegistry_Add() {
 		},
 	})
 
-	definition, err := registry.Open("libTally.so", "")
-	fmt.Println(definition.Title, err)
-	// Output: Selection count <nil>
+	definition, found := registry.Find("libTally.so")
+	fmt.Println(definition.Title, found)
+	// Output: Selection count true
 }

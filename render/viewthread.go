@@ -170,13 +170,14 @@ func (t *viewThread) refreshGuest(wanted settings, deltas []*ecs.Delta) error {
 	if wanted.width <= 0 || wanted.height <= 0 || next == t.drawn || t.guest.failure != nil {
 		return t.guest.failure
 	}
+	t.drawn = subject{}
 	if err := next.camera.Check(largestGuestSide); err != nil {
 		return err
 	}
 	if err := t.guest.render(options, next.camera, t.frames.canvas(wanted.width, wanted.height)); err != nil {
 		return err
 	}
-	t.drawn = next
+	t.drawn, t.failure = next, ""
 	t.publish()
 	return nil
 }

@@ -9,10 +9,14 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
+	"github.com/pergola-sim/pergola/app/internal/uitest"
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/rendering"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/widgets"
@@ -123,5 +127,21 @@ func TestACapturedPressReachesOnlyItsCaptor(t *testing.T) {
 	if !slices.Equal(captured, []widgets.PointerAction{widgets.Drag, widgets.Release}) ||
 		!slices.Equal(heard, []widgets.PointerAction{widgets.Press, widgets.Scroll, widgets.Press, widgets.Release}) {
 		t.Errorf("the captor had %v, and the others %v", captured, heard)
+	}
+}
+
+func TestTheViewComesBackAfterAPictureThatCannotBeDrawn(t *testing.T) {
+	f, view, _ := loadGauge(t, new(gauge))
+	f.Until("a picture", func() bool { return view.Picture() != nil })
+	good, bad := view.Camera(), view.Camera()
+	bad.Pose.Position.X = math.NaN()
+	for range 2 {
+		view.SetCamera(bad)
+		f.UntilShown("cannot be drawn")
+		view.SetCamera(good)
+		f.Until("the view", func() bool { return uitest.Words(view.content) == "" })
+	}
+	if !slices.Contains(view.content.Objects, fyne.CanvasObject(view.viewport)) || f.Problems.Has(problem.Error) {
+		t.Errorf("the card holds %v, and the problems are:\n%v", view.content.Objects, f.Problems)
 	}
 }

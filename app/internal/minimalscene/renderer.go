@@ -61,6 +61,10 @@ func (r *Renderer) Close() {
 }
 
 func (r *Renderer) frameReady() {
+	if r.failure != nil && r.scene != nil {
+		r.scene.hideFailure()
+	}
+	r.failure = nil
 	if frame := r.view.TakeFrame(); frame != nil && r.scene != nil {
 		r.scene.show(frame)
 	}

@@ -33,6 +33,8 @@ type scene struct {
 	frame         *image.RGBA
 	layers        []*plugin.Layer
 	shapes        [][]overlay.Shape
+	// failure is what was reported of the pictures that cannot be drawn.
+	failure problem.List
 	// captor has the pointer from a press until the next.
 	captor func(widgets.Pointer)
 }
@@ -58,9 +60,17 @@ func newScene(host plugin.Host, view *render.View, look render.Look) *scene {
 
 func (s *scene) showFailure(err error) {
 	cause := problem.From(err, problem.Place{})[0]
+	s.failure.Add(cause)
 	s.host.Report(cause)
 	message := widgets.Message{Level: widgets.Error, Title: "The 3D view cannot be drawn", Body: cause.Message + "\n" + cause.Advice}
-	s.content.Objects = []fyne.CanvasObject{widgets.NewBar(theme.ColorNameInputBackground, widgets.NewPlaceholder(icon.Box, message))}
+	// The viewport stays beneath, as only a view that knows its size can recover.
+	s.content.Objects = []fyne.CanvasObject{s.viewport, widgets.NewBar(theme.ColorNameInputBackground, widgets.NewPlaceholder(icon.Box, message))}
+	s.content.Refresh()
+}
+
+func (s *scene) hideFailure() {
+	s.host.Forget(s.failure)
+	s.failure, s.content.Objects = nil, []fyne.CanvasObject{s.viewport}
 	s.content.Refresh()
 }
 

@@ -79,6 +79,8 @@ type settings struct {
 	subscription  *state.Subscription
 	overlays      [][]overlay.Shape
 	scale         float64
+	// hidings counts the times that the size was set to nothing, after which a picture is owed.
+	hidings int
 }
 
 func (s settings) sizedCamera() draw.Camera { return s.camera.sized(max(s.width, 1), max(s.height, 1)) }
@@ -115,9 +117,14 @@ func (v *View) Follow(subscription *state.Subscription) {
 	})
 }
 
-// SetSize sets the size of the pictures in device pixels. Nothing is drawn while either side is zero.
+// SetSize sets the size of the pictures in device pixels. Nothing is drawn while either side is zero,
+// and a picture follows even if all else is then as it was.
 func (v *View) SetSize(width, height int) {
-	v.change(func(s *settings) { s.width, s.height = width, height })
+	v.change(func(s *settings) {
+		if s.width, s.height = width, height; width <= 0 || height <= 0 {
+			s.hidings++
+		}
+	})
 }
 
 // SetLook sets the ambient light, the background, the grid and the sky.

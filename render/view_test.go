@@ -257,3 +257,13 @@ func TestViewReportsABadCameraAndRecovers(t *testing.T) {
 	s.SetCamera(camera)
 	s.await("the box again", showing(100, 75, fullRed))
 }
+
+func TestAViewThatIsShownAgainGetsAPicture(t *testing.T) {
+	world, _ := worldWithBox()
+	s := newScreen(t, world, nil)
+	for range 4 { // Only the first two could come of a draft and its replacement.
+		s.await("the box", showing(100, 75, fullRed))
+		s.SetSize(0, 0)
+		s.SetSize(200, 150)
+	}
+}

@@ -30,6 +30,7 @@ type viewThread struct {
 	guest    *guest
 	followed *state.Subscription
 	drawn    subject
+	hidings  int
 	// drafts is whether full pictures are too slow to follow motion, as on software OpenGL.
 	drafts bool
 	// rested fires once a draft has stood for restTime. It is nil unless a draft is shown.
@@ -120,6 +121,9 @@ func (t *viewThread) guard(ctx context.Context, work func() error) {
 // refresh draws a picture if it would differ from the last.
 func (t *viewThread) refresh(rested bool) error {
 	wanted := t.current()
+	if wanted.hidings != t.hidings {
+		t.hidings, t.drawn = wanted.hidings, subject{}
+	}
 	deltas := t.updateScene(wanted)
 	if t.guest != nil {
 		return t.refreshGuest(wanted, deltas)

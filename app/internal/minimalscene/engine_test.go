@@ -14,11 +14,13 @@ import (
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
 	"github.com/pergola-sim/pergola/app/internal/uitest"
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/rendering"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/xmlfile"
 	"github.com/pergola-sim/pergola/widgets"
 )
 
@@ -143,5 +145,29 @@ func TestTheViewComesBackAfterAPictureThatCannotBeDrawn(t *testing.T) {
 	}
 	if !slices.Contains(view.content.Objects, fyne.CanvasObject(view.viewport)) || f.Problems.Has(problem.Error) {
 		t.Errorf("the card holds %v, and the problems are:\n%v", view.content.Objects, f.Problems)
+	}
+}
+
+func TestACaptorThatHasEndedDoesNoHarm(t *testing.T) {
+	f, view, _ := loadGauge(t, new(gauge))
+	calls := 0
+	tool := f.Hub.Load(plugin.Definition{Filename: "Tool", Load: func(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
+		layer := plugin.NewLayer(host)
+		view.Capture(func(widgets.Pointer) {
+			calls++
+			layer.Show(overlay.Shape{Form: overlay.Dots{}})
+			panic("oops")
+		})
+		return nil, nil
+	}}, nil, f.Report)
+	tool.Close()
+	for range 2 {
+		func() {
+			defer func() { _ = recover() }()
+			view.viewport.OnPointer(widgets.Pointer{Action: widgets.Drag})
+		}()
+	}
+	if calls != 1 || len(view.layers) > 0 {
+		t.Errorf("it was called %d times, and has left %v in the view", calls, view.shapes)
 	}
 }

@@ -152,8 +152,10 @@ func (s *scene) point(pointer widgets.Pointer) {
 	case widgets.Press:
 		s.captor = nil
 	case widgets.Drag, widgets.Release, widgets.Click:
-		if s.captor != nil {
-			s.captor(pointer)
+		if captor := s.captor; captor != nil {
+			s.captor = nil // If it panics, its plugin is switched off, and it must not be called again.
+			captor(pointer)
+			s.captor = captor
 			return
 		}
 	default:

@@ -6,6 +6,8 @@ import (
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/widgets"
 )
 
@@ -35,5 +37,22 @@ func (f *Fixture) ClickOn(scene *Scene, name string, pointer widgets.Pointer) {
 	}
 	for _, pointer.Action = range []widgets.PointerAction{widgets.Press, widgets.Release, widgets.Click} {
 		scene.Point(pointer)
+	}
+}
+
+// HandOnIDs inserts a crate and calls use with it. It then resets the world and inserts "heir", which gets the same ids.
+func (f *Fixture) HandOnIDs(use func(crate ecs.Entity)) {
+	f.t.Helper()
+	host := f.Host()
+	insert := func(name string) ecs.Entity {
+		host.Apply("Insert", plugin.Insert(`<sdf version="1.11">`+Crate(name, 0)+"</sdf>", spatial.At(9, 0, 0)))
+		return f.Entity(name)
+	}
+	first := insert("first")
+	use(first)
+	Ask[*msgs.Boolean](f, "/world/test/control", &msgs.WorldControl{Pause: true, Reset_: &msgs.WorldReset{All: true}})
+	f.Until("the reset", func() bool { return !host.Entities().Exists(first) })
+	if heir := insert("heir"); heir != first {
+		f.t.Fatalf("the heir has the id %v, not %v", heir, first)
 	}
 }

@@ -75,6 +75,7 @@ func load(host plugin.Host, _ *xmlfile.Reader) (fyne.CanvasObject, error) {
 }
 
 func (t *tree) reread() {
+	entities.Prune(t.host.Entities(), t.open)
 	t.outline = outlineOf(t.host.Entities())
 	t.unfold()
 }

@@ -143,3 +143,13 @@ func BenchmarkTenThousandEntities(b *testing.B) {
 		find(outlineOf(store.View()), search.Matcher(), nil)
 	}
 }
+
+func TestAnEntityWithAnOldIDStartsClosed(t *testing.T) {
+	b := newBench(t)
+	b.HandOnIDs(func(ecs.Entity) {
+		b.untilRows("a b lamp first")
+		b.click(3, 10, 0)
+		b.untilRows("a b lamp first body")
+	})
+	b.untilRows("a b lamp heir")
+}

@@ -69,6 +69,7 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 		service: parameters.String("topic_name", "/marker"), warnOnFailure: parameters.Bool("warn_on_action_failure", true),
 	}
 	host.Entities()
+	plugin.On(host, m.dropOrphans)
 	node := host.Node()
 	return nil, errors.Join(
 		simclock.Follow(host, parameters.String("stats_topic", plugin.WorldTopic(host, "stats")), m.age),
@@ -181,6 +182,19 @@ func (m *manager) age(passed time.Duration, rewound bool) {
 			continue
 		}
 		if each.remaining -= passed; rewound || each.remaining <= 0 {
+			delete(m.markers, n)
+			m.redraw()
+		}
+	}
+}
+
+// dropOrphans removes the markers whose parents have gone, before a reset gives their ids to others.
+func (m *manager) dropOrphans(change plugin.EntitiesChanged) {
+	if !change.Delta.Whole && len(change.Delta.Removed) == 0 {
+		return
+	}
+	for n, each := range m.markers {
+		if each.parent != ecs.None && !m.host.Entities().Exists(each.parent) {
 			delete(m.markers, n)
 			m.redraw()
 		}

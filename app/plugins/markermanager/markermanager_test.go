@@ -10,6 +10,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
 	"github.com/pergola-sim/pergola/render/overlay"
+	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -122,5 +123,17 @@ func TestBadMarkersAreRefusedAndReportedOnce(t *testing.T) {
 		if r.send(request, request) || len(r.Problems) != before+1 || !strings.Contains(r.Problems[before].Message, words) || len(r.list()) > 0 {
 			t.Errorf("%v gives:\n%v", request, r.Problems[before:])
 		}
+	}
+}
+
+func TestAMarkerGoesWithItsParent(t *testing.T) {
+	r := newRig(t)
+	r.HandOnIDs(func(ecs.Entity) {
+		if !r.send(&msgs.Marker{Type: msgs.Marker_BOX, Parent: "first"}, &msgs.Marker{Type: msgs.Marker_CONE, Parent: "m"}, &msgs.Marker{Type: msgs.Marker_TEXT}) {
+			t.Fatal(r.Problems)
+		}
+	})
+	if left := r.list(); !slices.Equal(left, []string{"CONE", "TEXT"}) {
+		t.Errorf("there are %v", left)
 	}
 }

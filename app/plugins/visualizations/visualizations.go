@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/app/plugins/internal/entities"
 	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
@@ -70,6 +71,7 @@ func load(host plugin.Host, _ *xmlfile.Reader) (_ fyne.CanvasObject, err error) 
 		})
 		plugin.On(host, func(change plugin.EntitiesChanged) {
 			if len(s.switched) > 0 && reshapes(change.Delta) {
+				entities.Prune(host.Entities(), s.switched)
 				s.show()
 			}
 		})
@@ -109,8 +111,8 @@ func (s *switchboard) chosen() []ecs.Entity {
 	return []ecs.Entity{component.WorldEntity(s.host.Entities())}
 }
 
-func (s *switchboard) allOn(entities []ecs.Entity) bool {
-	return !slices.ContainsFunc(entities, func(e ecs.Entity) bool {
+func (s *switchboard) allOn(chosen []ecs.Entity) bool {
+	return !slices.ContainsFunc(chosen, func(e ecs.Entity) bool {
 		for ; e != ecs.None; e = s.host.Entities().Parent(e) {
 			if on, found := s.switched[e]; found {
 				return !on
@@ -120,9 +122,9 @@ func (s *switchboard) allOn(entities []ecs.Entity) bool {
 	})
 }
 
-func (s *switchboard) toggle(entities ...ecs.Entity) {
-	view, on := s.host.Entities(), !s.allOn(entities)
-	for _, e := range entities {
+func (s *switchboard) toggle(chosen ...ecs.Entity) {
+	view, on := s.host.Entities(), !s.allOn(chosen)
+	for _, e := range chosen {
 		if !view.Exists(e) {
 			continue
 		}
@@ -132,7 +134,7 @@ func (s *switchboard) toggle(entities ...ecs.Entity) {
 		if s.allOn([]ecs.Entity{e}) != on {
 			s.switched[e] = on
 		}
-		if on && len(entities) == 1 && len(s.collect(nil, e, true)) == 0 {
+		if on && len(chosen) == 1 && len(s.collect(nil, e, true)) == 0 {
 			s.host.Notify("Nothing to show", cmp.Or(component.ScopedName(view, e), "The world")+" has no "+s.lacking+".")
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
 	"github.com/pergola-sim/pergola/render/overlay"
+	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -77,5 +78,19 @@ func TestPrincipalAxesGiveTheInertiaBack(t *testing.T) {
 		if !(miss.X.Length()+miss.Y.Length()+miss.Z.Length() < 1e-9) {
 			t.Fatalf("%v is missed by %v", want, miss)
 		}
+	}
+}
+
+func TestAnEntityWithAnOldIDIsShownPlain(t *testing.T) {
+	f := plugintest.New(t, "")
+	scene := f.ShareScene()
+	f.Load(Register, "")
+	f.HandOnIDs(func(ecs.Entity) {
+		if plugintest.Ask[*msgs.Boolean](f, "/gui/view/wireframes", &msgs.StringMsg{Data: "first"}); len(scene.Shapes()) != 1 {
+			t.Fatalf("the first crate shows %+v", scene.Shapes())
+		}
+	})
+	if len(scene.Shapes()) > 0 {
+		t.Errorf("its heir shows %+v", scene.Shapes())
 	}
 }

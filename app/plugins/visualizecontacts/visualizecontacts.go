@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/app/plugins/internal/entities"
 	"github.com/pergola-sim/pergola/app/plugins/internal/form"
 	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/component"
@@ -96,6 +97,7 @@ func (c *contacts) follow(change plugin.EntitiesChanged) {
 // survey asks for the contacts of every collision that can move, as each contact has one.
 func (c *contacts) survey() {
 	defer c.draw()
+	entities.Prune(c.host.Entities(), c.asked)
 	if !c.shown {
 		c.release()
 		return
@@ -136,7 +138,6 @@ func (c *contacts) answered(_ *msgs.Boolean, err error) {
 // release spares the server the work of reporting contacts that nothing else wants.
 // It has a node of its own, as the plugin's closes before the plugin does.
 func (c *contacts) release() {
-	maps.DeleteFunc(c.asked, func(e ecs.Entity, _ bool) bool { return !c.host.Entities().Exists(e) })
 	if len(c.asked) == 0 {
 		return
 	}

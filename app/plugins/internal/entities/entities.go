@@ -3,6 +3,7 @@ package entities
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/pergola-sim/pergola/app/plugin"
@@ -115,4 +116,9 @@ func OnClick(host plugin.Host, clicked func(plugin.ScenePointer, ecs.Entity)) {
 func IsGround(view ecs.View, visual ecs.Entity) bool {
 	shape := component.Geometry.Of(view, visual).Shape
 	return shape == sdf.Plane || shape == sdf.Heightmap
+}
+
+// Prune forgets the entities that have left the world. A reset gives their ids to others.
+func Prune[V any](view ecs.View, notes map[ecs.Entity]V) {
+	maps.DeleteFunc(notes, func(e ecs.Entity, _ V) bool { return !view.Exists(e) })
 }

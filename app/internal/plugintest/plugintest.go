@@ -83,16 +83,24 @@ func (f *Fixture) Load(register func(*plugin.Registry), parameters string) *host
 	f.t.Helper()
 	var registry plugin.Registry
 	register(&registry)
-	document, err := xmlfile.Parse([]byte("<plugin>\n"+parameters+"</plugin>"), "gui.config")
-	if err != nil {
-		f.t.Fatal(err)
+	if len(registry.All()) == 0 {
+		f.t.Fatal("Register adds no plugin")
 	}
-	instance := f.Hub.Load(registry.All()[0], document.Roots()[0], f.Report)
+	instance := f.Hub.Load(registry.All()[0], f.element(parameters), f.Report)
 	if instance != nil && instance.Content != nil {
 		f.window.SetContent(container.NewStack(instance.Content))
 		f.window.Resize(fyne.NewSize(400, 400))
 	}
 	return instance
+}
+
+func (f *Fixture) element(parameters string) *xmlfile.Element {
+	f.t.Helper()
+	document, err := xmlfile.Parse([]byte("<plugin>\n"+parameters+"</plugin>"), "gui.config")
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	return document.Roots()[0]
 }
 
 // Host returns the host of a plugin that does nothing, for the test to act through.

@@ -6,9 +6,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/internal/uitest"
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/xmlfile"
 	"github.com/pergola-sim/pergola/widgets"
 )
 
@@ -46,4 +48,12 @@ func (f *Fixture) SaveAs(path string) {
 	name.TypedShortcut(&fyne.ShortcutSelectAll{})
 	test.Type(name, path)
 	name.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+}
+
+// Parameters returns a <plugin> with some parameters, once a plugin has brought it up to date as for a saved layout.
+func (f *Fixture) Parameters(instance *host.Instance, before string) *xmlfile.Element {
+	f.t.Helper()
+	draft := f.element(before).Draft()
+	instance.WriteParameters(draft)
+	return draft.Element()
 }

@@ -62,6 +62,11 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 	content := d.build(hasPicker)
 	d.refresh()
 	plugin.On(host, func(plugin.SystemsChanged) { d.refresh() })
+	host.KeepParameters(func(element *xmlfile.Draft) {
+		if d.chosen != "" {
+			element.Set("topic", d.chosen, element.Place)
+		}
+	})
 	new(pulse.Pulse).Start(host, pollInterval, func() {
 		d.stream.measureRate(time.Now())
 		d.refresh()

@@ -42,7 +42,7 @@ func untilColor(f *plugintest.Fixture, want color.RGBA) {
 
 func TestTopicsAreFoundPickedAndLost(t *testing.T) {
 	f := plugintest.New(t, "")
-	content := f.Load(Register, "").Content
+	instance := f.Load(Register, "")
 	f.UntilShown("Cameras need the Sensors system")
 
 	rear := camera(t, f, "/rear")
@@ -53,7 +53,10 @@ func TestTopicsAreFoundPickedAndLost(t *testing.T) {
 	untilColor(f, color.RGBA{1, 2, 3, 255})
 	f.UntilShown("1 × 1  ·  RGB")
 
-	uitest.Find[*widget.Select](content)[0].SetSelected("/front")
+	uitest.Find[*widget.Select](instance.Content)[0].SetSelected("/front")
+	if saved := f.Parameters(instance, ""); saved.Child("topic").Text() != "/front" {
+		t.Errorf("a layout would have %v", saved)
+	}
 	front.Publish(dot(4, 5, 6))
 	if untilColor(f, color.RGBA{4, 5, 6, 255}); rear.HasSubscribers() {
 		t.Error("the camera that is not shown is still asked for pictures")

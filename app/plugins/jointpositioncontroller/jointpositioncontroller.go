@@ -75,6 +75,8 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 	host.KeepParameters(func(element *xmlfile.Draft) {
 		if c.locked {
 			element.Set("model_name", c.name, element.Place)
+		} else {
+			element.Children = slices.DeleteFunc(element.Children, func(child *xmlfile.Draft) bool { return child.Name == "model_name" })
 		}
 	})
 	return c.content, panel.FollowPause(host, &c.paused, c.show)

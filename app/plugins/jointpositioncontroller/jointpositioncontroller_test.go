@@ -83,3 +83,16 @@ func TestItFollowsTheSelectionUntilItIsLocked(t *testing.T) {
 	host.Undo()
 	f.UntilShown("slew")
 }
+
+func TestASavedLayoutHasTheModelOnlyWhileItIsLocked(t *testing.T) {
+	const locked = "<model_name>crane</model_name>"
+	f := plugintest.New(t, crane())
+	instance := f.Load(Register, locked)
+	if saved := f.Parameters(instance, ""); saved.Child("model_name").Text() != "crane" {
+		t.Errorf("locked, it is saved as %v", saved)
+	}
+	f.Tap("Keep this model")
+	if saved := f.Parameters(instance, locked); saved.Child("model_name") != nil {
+		t.Errorf("unlocked, it is saved as %v", saved)
+	}
+}

@@ -20,6 +20,9 @@ const (
 	hidden
 )
 
+// styleNames are the values of <visual_type>.
+var styleNames = []string{rays: "rays", points: "points", strips: "strips", hidden: "none"}
+
 const (
 	// mostRays is how many rays are drawn as lines, beyond which they would merge into a wall. Every hit has its dot.
 	mostRays = 1500

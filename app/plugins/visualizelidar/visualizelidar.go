@@ -38,6 +38,8 @@ type lidar struct {
 	layer *plugin.Layer
 	poll  pulse.Pulse
 
+	// chosen is whether the topic is the user's, and not a guess.
+	chosen       bool
 	topic        string
 	subscription *transport.Subscription
 	scan         *msgs.LaserScan
@@ -51,7 +53,7 @@ type lidar struct {
 func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, error) {
 	l := &lidar{host: host, layer: plugin.NewLayer(host), look: look{misses: true, dotSize: 4}, summary: widgets.NewCaption("")}
 	asked := parameters.String("visual_type", "rays")
-	if l.style = style(slices.Index([]string{"rays", "points", "strips", "none"}, asked)); l.style < 0 {
+	if l.style = style(slices.Index(styleNames, asked)); l.style < 0 {
 		return nil, parameters.Place("visual_type").Errorf("<visual_type> must be rays, points, strips or none, found %q", asked)
 	}
 	topic, err := topics.Parameter(parameters)
@@ -60,8 +62,9 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 	}
 	content := l.build()
 	if topic != "" {
-		l.listen(topic)
+		l.choose(topic)
 	}
+	host.KeepParameters(l.keep)
 	l.findTopics()
 	l.draw()
 	l.poll.Start(host, time.Second, l.findTopics)
@@ -69,7 +72,7 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 }
 
 func (l *lidar) build() fyne.CanvasObject {
-	l.picker = widget.NewSelect(nil, l.listen)
+	l.picker = widget.NewSelect(nil, l.choose)
 	l.picker.PlaceHolder, l.summary.Shrinks = "No lidar topics", true
 	styles := form.NewChoice(func(index int) {
 		l.style = style(index)
@@ -98,6 +101,18 @@ func (l *lidar) findTopics() {
 		l.picker.Options, l.picker.Selected = names, l.topic
 		l.picker.Refresh()
 	}
+}
+
+func (l *lidar) keep(element *xmlfile.Draft) {
+	if l.chosen {
+		element.Set("topic", l.topic, element.Place)
+	}
+	element.Set("visual_type", styleNames[l.style], element.Place)
+}
+
+func (l *lidar) choose(topic string) {
+	l.chosen = true
+	l.listen(topic)
 }
 
 func (l *lidar) listen(topic string) {

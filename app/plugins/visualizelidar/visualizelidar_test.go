@@ -5,7 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"fyne.io/fyne/v2/widget"
+
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
+	"github.com/pergola-sim/pergola/app/internal/uitest"
 	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -19,7 +22,7 @@ func TestAScanIsDrawnWhereItWasTaken(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.Load(Register, "")
+	instance := f.Load(Register, "")
 	scans.Publish(&msgs.LaserScan{
 		WorldPose: msgs.NewPose(spatial.At(1, 2, 3)), RangeMin: 0.5, RangeMax: 10,
 		Count: 3, AngleMin: -math.Pi / 2, AngleMax: math.Pi / 2, VerticalCount: 2, VerticalAngleMax: math.Pi / 6,
@@ -42,6 +45,11 @@ func TestAScanIsDrawnWhereItWasTaken(t *testing.T) {
 	same(scene.Shapes()[0].Form.(overlay.Triangles).Points, sensor, right, ahead)
 	f.Tap("Only the hits")
 	same(scene.Shapes()[0].Form.(overlay.Dots).Points, right, ahead, above)
+
+	uitest.Find[*widget.Select](instance.Content)[0].SetSelected("/scan")
+	if saved := f.Parameters(instance, ""); saved.Child("topic").Text() != "/scan" || saved.Child("visual_type").Text() != "points" {
+		t.Errorf("a layout would have %v", saved)
+	}
 
 	scans.Publish(&msgs.LaserScan{Count: math.MaxUint32, VerticalCount: math.MaxUint32, Ranges: []float64{1}})
 	f.UntilReported("has 1 ranges")

@@ -1,6 +1,8 @@
 package widgets
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 )
 
@@ -88,6 +90,37 @@ func (f floater) target(card *Card) (frame box, found bool) {
 		}
 	}
 	return f.area, false
+}
+
+// separateToolbars slides aside, where there is room, the cards that would cover one another and have no title to
+// move them by. A world's toolbars do that to the default ones. Anchors and differences of Z are taken to be meant.
+func (f floater) separateToolbars() {
+	var settled, loose []*Card
+	for _, card := range f.cards {
+		o := card.options
+		holds := func(other *Card) bool { return o.Title != "" && other.options.Anchors.Target == o.Title }
+		switch {
+		case !o.Floating || o.TitleBar:
+		case len(o.Anchors.Lines) > 0 || slices.ContainsFunc(f.cards, holds):
+			settled = append(settled, card)
+		default:
+			loose = append(loose, card)
+		}
+	}
+	for _, card := range loose {
+		frame := f.frame(card)
+		for range settled {
+			for _, other := range settled {
+				if taken := f.frame(other); other.options.Z == card.options.Z && frame.inset(cardMargin).overlaps(taken.inset(cardMargin)) {
+					frame.x = taken.x + taken.width
+				}
+			}
+		}
+		if frame.x+frame.width <= f.area.x+f.area.width {
+			f.frames[card] = frame
+		}
+		settled = append(settled, card)
+	}
 }
 
 func (c *Card) floatingSize() fyne.Size {

@@ -108,6 +108,26 @@ func TestAnchors(t *testing.T) {
 	}
 }
 
+func TestToolbarsMakeWayForOneAnother(t *testing.T) {
+	const edge = dockMargin + cardMargin
+	toolbar := func(title string, x, y, z float32, anchors Anchors) CardOptions {
+		return CardOptions{Title: title, Floating: true, Position: fyne.NewPos(x, y), Z: z, Size: fyne.NewSize(200, 50), Anchors: anchors}
+	}
+	_, cards, _ := dockOf(t,
+		toolbar("under an anchored one", 300, 0, 0, Anchors{}),
+		toolbar("first", 0, 0, 0, Anchors{}),
+		toolbar("anchored", 0, 0, 0, Anchors{"first", []AnchorLine{{Left, Right}}}),
+		toolbar("over two", 250, 0, 0, Anchors{}),
+		toolbar("in front", 0, 0, 1, Anchors{}),
+		toolbar("with no room", 700, 0, 0, Anchors{}),
+		toolbar("below", 0, 50, 0, Anchors{}),
+	)
+	for i, x := range []float32{400, 0, 200, 600, 0, 700, 0} {
+		o := cards[i].Options()
+		wantBox(t, o.Title, cards[i], box{x + edge, o.Position.Y + edge, 192, 42})
+	}
+}
+
 func TestARingOfAnchorsEnds(t *testing.T) {
 	ring := Anchors{"floating", []AnchorLine{{Left, Right}}}
 	_, cards, _ := dockOf(t, floating(0, 0, 200, 100, ring), floating(0, 0, 200, 100, ring))

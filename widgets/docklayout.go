@@ -41,6 +41,7 @@ func (l dockLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 		area.place(main)
 	}
 	floats := floater{cards: l.dock.cards, area: boxOf(size).inset(dockMargin), frames: map[*Card]box{}}
+	floats.separateToolbars()
 	for _, card := range floating {
 		floats.frame(card).inset(cardMargin).place(card)
 	}

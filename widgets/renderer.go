@@ -43,6 +43,10 @@ func (b box) inset(by float32) box {
 	return box{b.x + by, b.y + by, b.width - 2*by, b.height - 2*by}
 }
 
+func (b box) overlaps(other box) bool {
+	return b.x < other.x+other.width && other.x < b.x+b.width && b.y < other.y+other.height && other.y < b.y+b.height
+}
+
 func (b box) place(object fyne.CanvasObject) {
 	object.Move(fyne.NewPos(b.x, b.y))
 	object.Resize(fyne.NewSize(max(b.width, 0), max(b.height, 0)))

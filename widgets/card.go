@@ -53,6 +53,7 @@ type Card struct {
 	raised int
 
 	content  fyne.CanvasObject
+	tinted   *container.ThemeOverride
 	titleBar *titleBar
 	panel    *Panel
 	grip     *handle
@@ -66,7 +67,8 @@ func NewCard(content fyne.CanvasObject, options CardOptions) *Card {
 	c := &Card{options: options, content: content}
 	if options.Background != nil {
 		if _, _, _, alpha := options.Background.RGBA(); alpha > 0x7fff {
-			c.content = container.NewThemeOverride(content, themeOn(options.Background))
+			c.tinted = newTinted(content, options.Background)
+			c.content = c.tinted
 		}
 	}
 	if options.TitleBar && !options.Main { // Such a card can be squeezed, and nothing in it should then be out of reach.

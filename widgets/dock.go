@@ -53,10 +53,13 @@ func NewDock(overlays ...fyne.CanvasObject) *Dock {
 }
 
 // SetCards says which cards the dock holds, and in what order. Cards that it
-// already holds stay as the user left them.
+// already holds stay as the user left them. One that leaves is not to be used again,
+// but its content may go on another card.
 func (d *Dock) SetCards(cards []*Card) {
 	for _, card := range d.cards {
-		card.dock = nil
+		if card.dock = nil; card.tinted != nil && !slices.Contains(cards, card) {
+			untint(card.tinted)
+		}
 	}
 	d.cards = slices.Clone(cards)
 	for _, card := range d.cards {

@@ -187,6 +187,25 @@ func TestTextCanBeReadOnACardsOwnBackground(t *testing.T) {
 	}
 }
 
+func TestContentOutlivesItsCardsBackground(t *testing.T) {
+	dock, _, _ := dockOf(t)
+	text := NewText("x")
+	first := NewCard(text, CardOptions{Background: rgb(0x666666)})
+	dock.SetCards([]*Card{first})
+	for _, c := range []struct {
+		background color.Color
+		light      bool
+	}{{rgb(0x333333), true}, {nil, false}} {
+		dock.SetCards([]*Card{NewCard(text, CardOptions{Background: c.background})})
+		if red, _, _, _ := colorOf(text, theme.ColorNameForeground).RGBA(); red > 0x8000 != c.light {
+			t.Errorf("on %v the text's red is %x", c.background, red)
+		}
+	}
+	if first.tinted.Content == text {
+		t.Error("the first card's theme, which Fyne keeps for ever, still holds the content")
+	}
+}
+
 func TestASmallCardTakesOnlyWhatItNeedsUntilItIsResized(t *testing.T) {
 	small := titled("small")
 	small.DockedHeight = 98

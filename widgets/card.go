@@ -124,7 +124,7 @@ func (c *Card) CreateRenderer() fyne.WidgetRenderer {
 
 func (c *Card) update() {
 	o := c.options
-	c.panel.Flat = !o.Floating
+	c.panel.flat = !o.Floating
 	setVisible(c.titleBar, o.TitleBar || o.Collapsed)
 	setVisible(c.content, !o.Collapsed)
 	setVisible(c.grip, o.Floating && o.Resizable && o.TitleBar && !o.Collapsed)

@@ -35,7 +35,7 @@ type Dialog struct {
 // NewDialog returns a dialog with buttons, each of which closes it before it acts. Return presses the last.
 func NewDialog(surface fyne.Canvas, title string, content fyne.CanvasObject, answers ...*widget.Button) *Dialog {
 	d := &Dialog{surface: surface, answers: answers}
-	d.keys = newKeyCatcher(d.Accept, d.Close)
+	d.keys = newKeyCatcher(d.accept, d.Close)
 	row := container.New(layout.NewCustomPaddedHBoxLayout(8), layout.NewSpacer())
 	for _, button := range answers {
 		act := button.OnTapped
@@ -72,8 +72,8 @@ func (d *Dialog) Close() {
 	}
 }
 
-// Accept presses the last button, unless that is disabled.
-func (d *Dialog) Accept() {
+// accept presses the last button, unless that is disabled.
+func (d *Dialog) accept() {
 	if last := len(d.answers) - 1; last >= 0 && !d.answers[last].Disabled() {
 		d.answers[last].OnTapped()
 	}

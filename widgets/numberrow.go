@@ -41,7 +41,7 @@ type NumberRow struct {
 	dragging bool
 }
 
-var axisColors = map[string]fyne.ThemeColorName{"X": theme.ColorNameError, "Y": theme.ColorNameSuccess, "Z": ColorNameBlue}
+var axisColors = map[string]fyne.ThemeColorName{"X": theme.ColorNameError, "Y": theme.ColorNameSuccess, "Z": colorNameBlue}
 
 // NewNumberRow returns a number for each prefix, or a single one if there is none.
 func NewNumberRow(prefixes ...string) *NumberRow {

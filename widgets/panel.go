@@ -15,8 +15,8 @@ const panelRadius = 9
 // Panel is a raised sheet that keeps the mouse from whatever lies under it.
 type Panel struct {
 	widget.BaseWidget
-	// Flat takes away the shadow, border and round corners.
-	Flat bool
+	// flat takes away the shadow, border and round corners.
+	flat bool
 	// Background replaces the theme's.
 	Background color.Color
 	sheet      *sheet
@@ -40,12 +40,12 @@ func (p *Panel) CreateRenderer() fyne.WidgetRenderer {
 		owner:   p,
 		objects: []fyne.CanvasObject{far, near, fill, p.sheet},
 		update: func() {
-			far.Hidden, near.Hidden, fill.Hidden = p.Flat, p.Flat, p.Flat && p.Background == nil
+			far.Hidden, near.Hidden, fill.Hidden = p.flat, p.flat, p.flat && p.Background == nil
 			fill.FillColor, fill.CornerRadius = p.Background, panelRadius
 			if p.Background == nil {
 				fill.FillColor = colorOf(p, theme.ColorNameBackground)
 			}
-			if p.Flat {
+			if p.flat {
 				fill.CornerRadius = 0
 			}
 		},

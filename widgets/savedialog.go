@@ -44,7 +44,7 @@ func AskWhereToSave(window fyne.Window, title, suggestion string, chosen func(pa
 	d.folder.OnChanged = d.name.OnChanged
 	d.name.OnSubmitted = func(string) {
 		d.check()
-		question.Accept()
+		question.accept()
 	}
 	d.folder.OnSubmitted = d.name.OnSubmitted
 	d.name.OnKey = func(key fyne.KeyName) bool {

@@ -12,9 +12,9 @@ import (
 const (
 	ColorNameToolbar      fyne.ThemeColorName = "pergola.toolbar"
 	ColorNameToolbarText  fyne.ThemeColorName = "pergola.toolbarText"
-	ColorNameTitleBarText fyne.ThemeColorName = "pergola.titleBarText"
-	// ColorNameBlue is that of the Z axis, beside the red of errors and the green of success.
-	ColorNameBlue fyne.ThemeColorName = "pergola.blue"
+	colorNameTitleBarText fyne.ThemeColorName = "pergola.titleBarText"
+	// colorNameBlue is that of the Z axis, beside the red of errors and the green of success.
+	colorNameBlue fyne.ThemeColorName = "pergola.blue"
 )
 
 // Theme is Pergola's look. Start from LightTheme or DarkTheme.
@@ -66,7 +66,7 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 		return t.ToolbarText
 	case theme.ColorNameHeaderBackground:
 		return t.TitleBar
-	case ColorNameTitleBarText:
+	case colorNameTitleBarText:
 		return t.TitleBarText
 	case theme.ColorNamePrimary, theme.ColorNameHyperlink:
 		return t.Primary
@@ -98,7 +98,7 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 		return t.warning
 	case theme.ColorNameError:
 		return t.failure
-	case ColorNameBlue:
+	case colorNameBlue:
 		return t.blue
 	case theme.ColorNameSuccess:
 		return t.good

@@ -28,7 +28,7 @@ type titleBar struct {
 
 func newTitleBar(card *Card) *titleBar {
 	t := &titleBar{card: card, fill: &canvas.Rectangle{}, title: NewText(card.options.Title)}
-	t.title.Bold, t.title.Shrinks, t.title.ColorName = true, true, ColorNameTitleBarText
+	t.title.Bold, t.title.Shrinks, t.title.ColorName = true, true, colorNameTitleBarText
 	t.mover = newHandle(t.title, desktop.DefaultCursor, card.beginMove)
 	t.mover.end = card.endMove
 	t.collapse = titleButton(func() { card.SetCollapsed(!card.options.Collapsed) })
@@ -45,7 +45,7 @@ func newTitleBar(card *Card) *titleBar {
 
 func titleButton(tapped func()) *Button {
 	button := NewButton("", "", tapped)
-	button.IconSize, button.ColorName = 16, ColorNameTitleBarText
+	button.IconSize, button.ColorName = 16, colorNameTitleBarText
 	return button
 }
 

@@ -38,7 +38,7 @@ func newTopicCommand() *cobra.Command {
 		Long:  "List, echo and publish the topics of Pergola, Gazebo or any other program in the same GZ_PARTITION.",
 		Example: `  pergola topic -l
   pergola topic -e -n 1 -t /clock
-  pergola topic -t /model/arm/joint/elbow/cmd_vel -p 'data: 1'`,
+  pergola topic -t /model/arm/joint/elbow/0/cmd_pos -p 'data: 1'`,
 		Version:           Version,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,

@@ -139,7 +139,6 @@ func TestEndsMadeBeforeJoiningAreShared(t *testing.T) {
 		t.Errorf("received %v", got)
 	}
 	subscription := subscribe(t, other.node, "/out", func(text) {})
-	must(t, subscription.WaitForPublisher(patient(t)))
 	must(t, early.Await(patient(t), out.HasSubscribers))
 	subscription.Close()
 	must(t, early.Await(patient(t), func() bool { return !out.HasSubscribers() }))

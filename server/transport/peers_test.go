@@ -122,6 +122,28 @@ func TestMisbehavingPeersHarmNobodyElse(t *testing.T) {
 	}
 }
 
+func TestRepliesToACallerThatDoesNotReadAreLostWithOneWarning(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	provider, answered := s.start(t), make(chan struct{}, 10)
+	large := wrapperspb.String(strings.Repeat("x", 33<<20))
+	serve(t, provider.node, "/map", func(_ text, reply func(text)) { reply(large); answered <- struct{}{} })
+	offer, err := s.start(t).WaitForService(patient(t), "/map")
+	must(t, err)
+	deaf, err := net.Listen("tcp4", "127.0.0.1:0")
+	must(t, err)
+	defer deaf.Close()
+	request := frames("@/"+s["GZ_PARTITION"]+"@/map", "tcp://"+deaf.Addr().String(), "", "node", "id", "", offer.RequestType, offer.ReplyType)
+	say(t, offer.Address, openingOf("ROUTER")+strings.Repeat(request, 3))
+	for range 3 {
+		next(t, answered)
+	}
+	eventually(t, "the loss was told", func() bool { return provider.problemCount() > 0 })
+	deaf.Close()
+	provider.exit()
+	provider.wantOneProblem(t, "a caller of /map", "losing replies")
+}
+
 func TestMalformedMessagesAreDroppedWithOneWarning(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

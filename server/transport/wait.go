@@ -127,13 +127,3 @@ func (o *outlet) reachesAll() bool {
 	connected, interested := o.reach()
 	return connected >= interested && (interested > 0 || o.audience.Load() != nil)
 }
-
-// WaitForPublisher waits until the topic has a publisher in this process, or one in
-// another has been asked for its messages.
-func (s *Subscription) WaitForPublisher(ctx context.Context) error {
-	err := s.node.bus.Await(ctx, func() bool { return s.fedLocally.Load() || s.remote.Load().Connected() })
-	if err != nil {
-		return fmt.Errorf("nothing publishes %s: %w", s.topic, err)
-	}
-	return nil
-}

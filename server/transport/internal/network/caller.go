@@ -58,7 +58,7 @@ func (c *caller) open(e *Endpoint) (err error) {
 	c.Endpoint, c.identity = e, discovery.NewUUID()
 	c.pending, c.routes = map[string]*Request{}, map[string]*route{}
 	role := zmtp.Role{Socket: zmtp.Router, Identity: c.identity, MaxIncoming: maxMessageBytes}
-	c.address, err = e.listen(role, func(*zmtp.Link) zmtp.Handler { return zmtp.Handler{Receive: c.receive} })
+	c.address, err = e.listen(role, func(*zmtp.Link) zmtp.Handler { return zmtp.Handler{Receive: c.receive, TooLarge: c.refuseReply} })
 	return err
 }
 
@@ -181,6 +181,18 @@ func (c *caller) receive(reply zmtp.Message) {
 		c.finish(r, reply[replyPayload], nil)
 	default:
 		c.finish(r, nil, ErrFailed)
+	}
+}
+
+// refuseReply fails the call, which would otherwise wait for ever.
+func (c *caller) refuseReply(start zmtp.Message) {
+	if len(start) <= replyID {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if r := c.pending[string(start[replyID])]; r != nil {
+		c.finish(r, nil, errReplyTooLarge)
 	}
 }
 

@@ -41,15 +41,19 @@ type Endpoint struct {
 	subscriber subscriber
 	provider   provider
 	caller     caller
+	warned     map[string]bool
 
-	// mu guards the four parts above. It is taken before the locks of the pool and the channels.
+	// mu guards the four parts above, and warned. It is taken before the locks of the pool and the channels.
 	mu sync.Mutex
 }
 
 // Open starts to listen, and waits for nobody. changed is called, perhaps with
 // the endpoint locked, whenever peers or connections come or go.
 func Open(settings discovery.Settings, report problem.Reporter, changed func()) (*Endpoint, error) {
-	e := &Endpoint{settings: settings, process: discovery.NewUUID(), report: report, changed: changed, pool: zmtp.NewPool()}
+	e := &Endpoint{
+		settings: settings, process: discovery.NewUUID(), report: report, changed: changed,
+		pool: zmtp.NewPool(), warned: map[string]bool{},
+	}
 	var err error
 	if e.topics, err = discovery.Open(settings, settings.TopicPort, e.process); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/transport/internal/discovery"
 	"github.com/pergola-sim/pergola/server/transport/internal/zmtp"
 )
@@ -56,7 +57,7 @@ func (p *provider) open(e *Endpoint) (err error) {
 	p.Endpoint, p.identity = e, discovery.NewUUID()
 	p.provisions, p.replyLinks = map[string]*Provision{}, map[string]*zmtp.Link{}
 	role := zmtp.Role{Socket: zmtp.Router, Identity: p.identity, MaxIncoming: maxMessageBytes}
-	p.address, err = e.listen(role, func(*zmtp.Link) zmtp.Handler { return zmtp.Handler{Receive: p.receive} })
+	p.address, err = e.listen(role, func(*zmtp.Link) zmtp.Handler { return zmtp.Handler{Receive: p.receive, TooLarge: p.refuse} })
 	return err
 }
 
@@ -110,11 +111,13 @@ func (p *provider) reply(request zmtp.Message, payload []byte, ok bool) {
 	if ok {
 		result = resultSuccess
 	}
-	if link := p.replyLink(string(request[requestReplyAddress])); link != nil {
-		link.Send(zmtp.Message{
-			replyName: request[requestName], replyNode: request[requestNode], replyID: request[requestID],
-			replyPayload: payload, replyResult: []byte(result),
-		})
+	reply := zmtp.Message{
+		replyName: request[requestName], replyNode: request[requestNode], replyID: request[requestID],
+		replyPayload: payload, replyResult: []byte(result),
+	}
+	if link := p.replyLink(string(request[requestReplyAddress])); link != nil && !link.Send(reply) {
+		p.warnOnce(problem.Place{}.Warningf("a caller of %.200s in another process cannot keep up and is losing replies",
+			p.plainName(string(request[requestName]))))
 	}
 }
 

@@ -98,7 +98,6 @@ func (s *subscriber) connect(sub *Subscription, offer *discovery.Record) {
 	}
 	if name := offer.GetName(); !from.topics[name] {
 		from.topics[name] = from.link.Send(zmtp.Message{append([]byte{subscribeByte}, name...)})
-		s.changed()
 	}
 	// A publisher may speak as soon as it is told, so that waits for the connection.
 	// It is repeated for each advertisement, as a datagram can be lost.
@@ -113,8 +112,9 @@ func (s *subscriber) source(address string) *source {
 	}
 	from := &source{topics: map[string]bool{}}
 	from.link = s.dial(address, zmtp.Role{Socket: zmtp.Sub, MaxIncoming: maxMessageBytes}, zmtp.Handler{
-		Up:      func() { s.sourceUp(from, address) },
-		Receive: s.deliver,
+		Up:       func() { s.sourceUp(from, address) },
+		Receive:  s.deliver,
+		TooLarge: s.refuse,
 		Down: func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -143,7 +143,6 @@ func (s *subscriber) sourceUp(from *source, address string) {
 			}
 		}
 	}
-	s.changed()
 }
 
 func (s *subscriber) deliver(message zmtp.Message) {
@@ -159,21 +158,6 @@ func (s *subscriber) deliver(message zmtp.Message) {
 			sub.receive(messageType, message[topicPayload])
 		}
 	}
-}
-
-// Connected reports whether some publisher has been asked for the topic. sub may be nil.
-func (sub *Subscription) Connected() bool {
-	if sub == nil {
-		return false
-	}
-	sub.owner.mu.Lock()
-	defer sub.owner.mu.Unlock()
-	for _, from := range sub.owner.sources {
-		if from.up && from.topics[sub.record.GetName()] {
-			return true
-		}
-	}
-	return false
 }
 
 // Close ends the subscription, and the connections that only it needed.

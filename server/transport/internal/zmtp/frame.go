@@ -25,7 +25,10 @@ const (
 	trustedLength = 1 << 20
 )
 
-var errMalformed = errors.New("the peer does not follow ZMTP 3")
+var (
+	errMalformed = errors.New("the peer does not follow ZMTP 3")
+	errTooLarge  = errors.New("the message is too large")
+)
 
 // Message is the frames that travel together.
 type Message [][]byte
@@ -60,12 +63,13 @@ func writeMessage(w *bufio.Writer, message Message) {
 }
 
 // readMessage returns the next message of at most limit bytes. It skips commands.
+// With an error come the frames that were read before it.
 func readMessage(r *bufio.Reader, limit int) (Message, error) {
 	var message Message
 	for len(message) < maxFrames {
 		flags, body, err := readFrame(r, limit)
 		if err != nil {
-			return nil, err
+			return message, err
 		}
 		if flags&flagCommand != 0 {
 			continue
@@ -76,7 +80,7 @@ func readMessage(r *bufio.Reader, limit int) (Message, error) {
 			return message, nil
 		}
 	}
-	return nil, errMalformed
+	return message, errMalformed
 }
 
 func readFrame(r *bufio.Reader, limit int) (flags byte, body []byte, err error) {
@@ -92,8 +96,11 @@ func readFrame(r *bufio.Reader, limit int) (flags byte, body []byte, err error) 
 		return 0, nil, err
 	}
 	length := binary.BigEndian.Uint64(field[:])
-	if flags&^(flagMore|flagLong|flagCommand) != 0 || length > uint64(limit) {
+	if flags&^(flagMore|flagLong|flagCommand) != 0 {
 		return 0, nil, errMalformed
+	}
+	if length > uint64(limit) {
+		return 0, nil, errTooLarge
 	}
 	body, err = readBody(r, int(length))
 	return flags, body, err

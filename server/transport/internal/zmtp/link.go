@@ -3,6 +3,7 @@ package zmtp
 import (
 	"bufio"
 	"context"
+	"errors"
 	"net"
 	"sync"
 	"time"
@@ -32,6 +33,8 @@ type Handler struct {
 	// Up is called once the handshake is done and what was queued before it has been written.
 	Up      func()
 	Receive func(Message)
+	// TooLarge gets the first frames, if any, of a message that ends the link by its size.
+	TooLarge func(start Message)
 	// Down is always called, last, even if the link never came up.
 	Down func()
 }
@@ -119,6 +122,9 @@ func (l *Link) run(conn *net.TCPConn, handler Handler) {
 	}
 	for {
 		message, err := readMessage(in, l.role.MaxIncoming)
+		if errors.Is(err, errTooLarge) && handler.TooLarge != nil {
+			handler.TooLarge(message)
+		}
 		if err != nil {
 			return
 		}

@@ -80,8 +80,11 @@ func TestALengthAloneTakesLittleMemory(t *testing.T) {
 	if taken := after.TotalAlloc - before.TotalAlloc; !errors.Is(cut, io.ErrUnexpectedEOF) || taken > 4*trustedLength {
 		t.Errorf("a frame that claims 512 MiB gave %v and took %d bytes", cut, taken)
 	}
-	for _, data := range []string{"\x02\xff\xff\xff\xff\xff\xff\xff\xff", strings.Repeat("\x01\x00", 99), strings.Repeat("\x01\x04abcd", 3), "\x80\x00"} {
-		if _, err := readMessage(reading(data), 10); !errors.Is(err, errMalformed) {
+	for data, want := range map[string]error{
+		"\x02\xff\xff\xff\xff\xff\xff\xff\xff": errTooLarge, strings.Repeat("\x01\x04abcd", 3): errTooLarge,
+		strings.Repeat("\x01\x00", 99): errMalformed, "\x80\x00": errMalformed,
+	} {
+		if _, err := readMessage(reading(data), 10); !errors.Is(err, want) {
 			t.Errorf("%.12q gave %v", data, err)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/pergola-sim/pergola/server/homefile"
+	"github.com/pergola-sim/pergola/server/internal/zipfile"
 	"github.com/pergola-sim/pergola/server/problem"
 )
 
@@ -117,13 +118,9 @@ func isDatabase(path string) bool {
 }
 
 func isLogArchive(name string) bool {
-	archive, err := zip.OpenReader(name)
-	if err != nil {
-		return false
-	}
-	defer archive.Close()
-	return slices.ContainsFunc(archive.File, func(entry *zip.File) bool {
-		return path.Base(entry.Name) == FileName && strings.Count(entry.Name, "/") <= 1
+	entries, _ := zipfile.Names(name) // What cannot be read has none.
+	return slices.ContainsFunc(entries, func(entry string) bool {
+		return path.Base(entry) == FileName && strings.Count(entry, "/") <= 1
 	})
 }
 

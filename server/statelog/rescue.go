@@ -12,6 +12,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
+
+	"github.com/pergola-sim/pergola/server/internal/zipfile"
 )
 
 // A zip file's entries each begin with a header of their own, so they can be found without the list at its end.
@@ -44,8 +46,9 @@ func (l *Log) rescue(ctx context.Context, archive string, cause error) (string, 
 	if err != nil {
 		return "", err
 	}
+	limit := min(maxRescueGrowth*info.Size(), zipfile.MostUnpacked(info.Size()))
 	// The reading is expected to fail, where the archive ends.
-	size, err := io.Copy(rescued, io.LimitReader(flate.NewReader(content), maxRescueGrowth*info.Size()))
+	size, err := io.Copy(rescued, io.LimitReader(flate.NewReader(content), limit))
 	if closing := rescued.Close(); closing != nil || errors.As(err, new(*fs.PathError)) {
 		return "", cmp.Or(closing, err)
 	}

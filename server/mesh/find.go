@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pergola-sim/pergola/server/internal/anycase"
+	"github.com/pergola-sim/pergola/server/internal/uripath"
 	"github.com/pergola-sim/pergola/server/problem"
 )
 
@@ -39,10 +40,7 @@ func (r *reading) reportTexture(place problem.Place, err error) {
 // letter case, or folders that did not come along. So ever shorter ends of the
 // name are tried, near each of the folders.
 func findAsset(name string, folders ...string) string {
-	name = strings.ReplaceAll(strings.TrimSpace(name), `\`, "/")
-	if _, rest, ok := strings.Cut(name, "://"); ok {
-		name = rest
-	}
+	_, name = uripath.Split(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
 	names := []string{name}
 	if unescaped, err := url.PathUnescape(name); err == nil && unescaped != name {
 		names = append(names, unescaped)

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -175,5 +176,26 @@ func TestFuelCacheVariableBeatsHome(t *testing.T) {
 	got, err := finder(map[string]string{"HOME": "home", "GZ_FUEL_CACHE_PATH": "cache"}).Model("https://h/o/models/m", "")
 	if got != filepath.FromSlash("cache/h/o/models/m/1") {
 		t.Errorf("found %q (%v)", got, err)
+	}
+}
+
+func TestAFileURIHoldsAnAbsolutePathOfThisSystem(t *testing.T) {
+	inFolderWith(t, "box/model.config", "box/a b.stl")
+	folder, err := filepath.Abs("box")
+	if err != nil {
+		t.Fatal(err)
+	}
+	uri := "file:///" + strings.TrimPrefix(filepath.ToSlash(folder), "/")
+	if got, err := finder(nil).Model(uri, ""); got != folder {
+		t.Errorf("%s gives %q, %v", uri, got, err)
+	}
+	if got, err := finder(nil).File(uri+"/a%20b.stl", ""); got != filepath.Join(folder, "a b.stl") {
+		t.Errorf("a file in %s gives %q, %v", uri, got, err)
+	}
+	for _, foreign := range []string{"file:///C:/gone/a.stl", `C:\gone\a.stl`} {
+		_, err := finder(nil).File(foreign, "")
+		if text := fmt.Sprint(err); strings.Contains(text, "add the folder") || strings.Contains(text, "path of Windows") == (runtime.GOOS == "windows") {
+			t.Errorf("%s gives %v", foreign, err)
+		}
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/pergola-sim/pergola/server/internal/uripath"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
@@ -33,7 +35,7 @@ func (f *Finder) ModelPlaces(uri, from string) []Place {
 // FilePlaces returns where [Finder.File] looks for a URI, in order. A Fuel URL has none.
 func (f *Finder) FilePlaces(uri, from string) []Place {
 	beside := folders{reason: "beside the file"}
-	if scheme, _ := splitScheme(uri); scheme == "" && from != "" {
+	if scheme, _ := uripath.Split(uri); scheme == "" && from != "" {
 		beside.paths = []string{filepath.Dir(from)}
 	}
 	return places(uri, beside, workingDirectory, f.variable("GZ_FILE_PATH"), f.variable(resourcePath), near(uri, from))
@@ -52,7 +54,7 @@ func near(uri, file string) folders {
 		paths = append(paths, filepath.Join(folder, ".."))
 	}
 	// A file of a ROS package names the package, which is a folder above it.
-	if scheme, name := splitScheme(uri); scheme != "" {
+	if scheme, name := uripath.Split(uri); scheme != "" {
 		first, _, _ := strings.Cut(name, "/")
 		for above := absolute(folder); above != filepath.Dir(above); above = filepath.Dir(above) {
 			if filepath.Base(above) == first {
@@ -63,17 +65,9 @@ func near(uri, file string) folders {
 	return folders{"near the file", paths}
 }
 
-// splitScheme parts "model://a/b" into "model://" and "a/b".
-func splitScheme(uri string) (scheme, name string) {
-	if scheme, name, ok := strings.Cut(uri, "://"); ok {
-		return scheme + "://", name
-	}
-	return "", uri
-}
-
 func places(uri string, groups ...folders) []Place {
 	var found []Place
-	scheme, name := splitScheme(uri)
+	scheme, name := uripath.Split(uri)
 	switch name = filepath.FromSlash(name); {
 	case name == "" || isURL(uri):
 		return nil
@@ -109,7 +103,10 @@ func search(uri string, accept func(path string) bool, places []Place) (string, 
 		tried = append(tried, describe(place.Path))
 	}
 	message := fmt.Sprintf("cannot find %q; tried %s", uri, strings.Join(tried, ", "))
-	if _, name := splitScheme(uri); !filepath.IsAbs(filepath.FromSlash(name)) {
+	switch _, name := uripath.Split(uri); {
+	case uripath.HasDrive(name) && runtime.GOOS != "windows":
+		message += "; this is a path of Windows, so write one that is relative to the file, or model://NAME/PATH"
+	case !filepath.IsAbs(filepath.FromSlash(name)):
 		first, _, _ := strings.Cut(name, "/")
 		message += fmt.Sprintf("; add the folder that holds %q to %s", first, resourcePath)
 	}
@@ -136,7 +133,7 @@ func describe(path string) string {
 
 // nearestURI returns a URI that is spelt almost as the given one and does exist, if there is one.
 func nearestURI(uri string, accept func(path string) bool, places []Place) string {
-	scheme, name := splitScheme(uri)
+	scheme, name := uripath.Split(uri)
 	name = filepath.Clean(filepath.FromSlash(name))
 	for _, place := range places {
 		if folder, ok := strings.CutSuffix(place.Path, name); ok {

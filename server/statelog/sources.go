@@ -11,6 +11,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/pergola-sim/pergola/server/internal/uripath"
 	"github.com/pergola-sim/pergola/server/msgs"
 )
 
@@ -38,7 +39,8 @@ func (s *stage) source(e, parent *entity) (kind uint64, source []byte) {
 
 // locate returns the log's copy of a file, or else the file as it was named.
 func (s *stage) locate(uri string) string {
-	if path := strings.TrimPrefix(uri, "file://"); strings.HasPrefix(path, "/") || filepath.IsAbs(path) {
+	scheme, path := uripath.Split(uri)
+	if (scheme == "" || scheme == "file://") && (strings.HasPrefix(path, "/") || filepath.IsAbs(path)) {
 		if copied := mirrored(s.folder, path); exists(copied) {
 			return copied
 		}

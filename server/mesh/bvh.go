@@ -90,7 +90,7 @@ func (b *bvhFile) readHeading(words []string) (err error) {
 }
 
 func (b *bvhFile) openJoint(name string) error {
-	if len(b.tracks) == MaxJoints {
+	if len(b.tracks) == maxJoints {
 		return errTooManyJoints
 	}
 	joint, err := b.scene.addNode(name, b.current(), Identity())

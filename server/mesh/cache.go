@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"sync"
 
@@ -20,8 +21,11 @@ type cacheEntry[T any] struct {
 	value func() (T, error)
 }
 
-// stamp tells one version of a file from the next.
-type stamp struct{ size, modified int64 }
+// stamp tells one version of a file from the next. With the mode, one that has become readable is tried again.
+type stamp struct {
+	size, modified int64
+	mode           fs.FileMode
+}
 
 func (c *fileCache[T]) get(path string, parse func(path string, data []byte) (T, error)) (T, error) {
 	if absolute, err := filepath.Abs(path); err == nil {
@@ -32,7 +36,7 @@ func (c *fileCache[T]) get(path string, parse func(path string, data []byte) (T,
 		var none T
 		return none, err
 	}
-	now := stamp{info.Size(), info.ModTime().UnixNano()}
+	now := stamp{info.Size(), info.ModTime().UnixNano(), info.Mode()}
 	c.mutex.Lock()
 	entry, known := c.entries[path]
 	if !known || entry.stamp != now {

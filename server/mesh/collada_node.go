@@ -106,8 +106,8 @@ func (c *collada) placeNode(e *element, parent int, partName string) error {
 		}
 	}
 	for _, use := range n.skins {
-		if len(c.skinned) == MaxJoints {
-			return faultAt(use, "the mesh has more than the limit of %d skins", MaxJoints)
+		if len(c.skinned) == maxJoints {
+			return faultAt(use, "the mesh has more than the limit of %d skins", maxJoints)
 		}
 		c.skinned = append(c.skinned, skinnedInstance{use, index, partName})
 	}

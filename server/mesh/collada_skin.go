@@ -75,7 +75,7 @@ func (c *collada) readBones(use, joints *element, bindShape Transform) (*skin, e
 	switch {
 	case err != nil:
 		return nil, err
-	case len(names) > MaxJoints:
+	case len(names) > maxJoints:
 		return nil, errTooManyJoints
 	case matrices.rows() < len(names):
 		return nil, faultAt(joints, "the skin has %d joints and %d matrices", len(names), matrices.rows())

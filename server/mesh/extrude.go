@@ -44,7 +44,7 @@ func Extrude(polylines []Polyline) (*Mesh, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Mesh{Parts: []Part{b.part}, Polylines: polylines}, nil
+	return &Mesh{Parts: []Part{b.part}}, nil
 }
 
 // ringsOf returns all points, and for each outline an anticlockwise ring of their indices.

@@ -80,7 +80,7 @@ func (g *gltf) readPools(p gltfPrimitive, mapping gltfTextureUse) (*pools, error
 	for vertex := range bones {
 		var influences [4]influence
 		for k, bone := range bones[vertex] {
-			influences[k] = influence{int(unit(bone/MaxJoints) * MaxJoints), amounts[vertex][k]}
+			influences[k] = influence{int(unit(bone/maxJoints) * maxJoints), amounts[vertex][k]}
 		}
 		from.weights = append(from.weights, strongest(influences[:]))
 	}

@@ -15,7 +15,7 @@ func (g *gltf) readSkin(index int, shape []Part) (*skin, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(source.Joints) > MaxJoints {
+	if len(source.Joints) > maxJoints {
 		return nil, errTooManyJoints
 	}
 	if err := g.spend(16 * int64(len(source.Joints))); err != nil {

@@ -27,7 +27,6 @@ type Manager struct {
 
 	mutex      sync.Mutex
 	registered map[string]*Mesh
-	submeshes  map[selection]*Mesh
 }
 
 // Source says where a mesh comes from. With it, another process gets the same mesh.
@@ -47,7 +46,7 @@ func (m *Manager) Load(source Source) (*Mesh, error) {
 	if err != nil || source.Submesh == "" {
 		return whole, err
 	}
-	submesh, err := m.submesh(selection{whole, source.Submesh, source.Center})
+	submesh, err := whole.submesh(selection{source.Submesh, source.Center})
 	return submesh, locate(problem.Place{File: source.Path}, err)
 }
 

@@ -5,9 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
+	"weak"
 
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -57,6 +59,33 @@ func TestSubmeshKeepsAllPartsOfItsName(t *testing.T) {
 	expectError(t, err, `a.dae: there is no submesh "mirored"; did you mean "mirrored"?`)
 	_, err = manager.Load(Source{Path: path, Submesh: "wheel"})
 	expectError(t, err, `there are ["mirrored" "turned"]`)
+}
+
+func TestAnEarlierVersionOfAFileIsLetGo(t *testing.T) {
+	var manager Manager
+	text := sample(t, "panels.dae")
+	path := write(t, "a.dae", text)
+	load := func() weak.Pointer[Mesh] {
+		m, err := manager.Load(Source{Path: path, Submesh: "turned"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return weak.Make(m)
+	}
+	for change, apply := range map[string]func() error{
+		"content": func() error { text += "\n"; return os.WriteFile(path, []byte(text), 0o600) },
+		"mode":    func() error { return os.Chmod(path, 0o640) },
+	} {
+		earlier := load()
+		if err := apply(); err != nil {
+			t.Fatal(err)
+		}
+		latest := load()
+		if runtime.GC(); earlier.Value() != nil || latest.Value() == nil {
+			t.Errorf("after a change of %s, the manager holds the submeshes %p and %p", change, earlier.Value(), latest.Value())
+		}
+		runtime.KeepAlive(&manager)
+	}
 }
 
 func TestRegisteredMeshIsACheckedCopy(t *testing.T) {

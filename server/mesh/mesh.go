@@ -19,8 +19,6 @@ type Mesh struct {
 	// Skeleton moves the parts that have Weights. It is nil in a rigid mesh.
 	Skeleton   *Skeleton
 	Animations []Animation
-	// Polylines are the outlines that [Extrude] made the mesh from, if it did.
-	Polylines []Polyline
 	// Problems tells what was ignored, in notes, and what is wrong with the materials
 	// and their textures. None of it concerns the shape.
 	Problems problem.List
@@ -29,6 +27,8 @@ type Mesh struct {
 	captured bool
 	measure  sync.Once
 	solid    Solid
+	// submeshes are kept here so that they go with the mesh when its file changes.
+	submeshes submeshes
 }
 
 // Part is the triangles of a mesh that share a name and a material.

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-var errTooManyJoints = fmt.Errorf("the skeleton has more than the limit of %d joints", MaxJoints)
+var errTooManyJoints = fmt.Errorf("the skeleton has more than the limit of %d joints", maxJoints)
 
 // rig makes a skeleton of the nodes of a scene that are bones, or lead to one.
 type rig struct {
@@ -49,7 +49,7 @@ func (s *scene) newRig() *rig {
 // bind returns the joint for each bone of an instance's skin. If an earlier skin has
 // bound a bone otherwise, this one gets a joint of its own that rides on the bone.
 func (r *rig) bind(i instance) []int {
-	if i.skin == nil || len(r.skeleton.Joints) > MaxJoints {
+	if i.skin == nil || len(r.skeleton.Joints) > maxJoints {
 		return nil
 	}
 	joints := make([]int, len(i.skin.bones))
@@ -76,7 +76,7 @@ func (r *rig) finish(animations []Animation, metres float64) (*Skeleton, []Anima
 	switch count := len(r.skeleton.Joints); {
 	case count == 0:
 		return nil, nil, nil
-	case count > MaxJoints:
+	case count > maxJoints:
 		return nil, nil, errTooManyJoints
 	}
 	for i := range r.skeleton.Joints {

@@ -2,8 +2,8 @@ package mesh
 
 import "github.com/pergola-sim/pergola/server/spatial"
 
-// MaxJoints is the most joints that a skeleton has.
-const MaxJoints = 1024
+// maxJoints is the most joints that a skeleton has.
+const maxJoints = 1024
 
 // Skeleton is a tree of joints that bends a mesh.
 type Skeleton struct {

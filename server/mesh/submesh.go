@@ -3,15 +3,20 @@ package mesh
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
 // selection is the parts of a mesh that have one name.
 type selection struct {
-	whole  *Mesh
 	name   string
 	center bool
+}
+
+type submeshes struct {
+	mutex sync.Mutex
+	made  map[selection]*Mesh
 }
 
 // MissingSubmeshError is for a sound mesh that has no part of the name asked for.
@@ -32,27 +37,27 @@ func (e *MissingSubmeshError) Error() string {
 	return fmt.Sprintf("there is no submesh %q; there are %q", e.Name, e.Known)
 }
 
-func (m *Manager) submesh(s selection) (*Mesh, error) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if known := m.submeshes[s]; known != nil {
+func (m *Mesh) submesh(s selection) (*Mesh, error) {
+	m.submeshes.mutex.Lock()
+	defer m.submeshes.mutex.Unlock()
+	if known := m.submeshes.made[s]; known != nil {
 		return known, nil
 	}
-	submesh, err := s.extract()
+	submesh, err := s.extract(m)
 	if err != nil {
 		return nil, err
 	}
-	if m.submeshes == nil {
-		m.submeshes = map[selection]*Mesh{}
+	if m.submeshes.made == nil {
+		m.submeshes.made = map[selection]*Mesh{}
 	}
-	m.submeshes[s] = submesh
+	m.submeshes.made[s] = submesh
 	return submesh, nil
 }
 
-func (s selection) extract() (*Mesh, error) {
-	submesh := &Mesh{Problems: s.whole.Problems}
+func (s selection) extract(whole *Mesh) (*Mesh, error) {
+	submesh := &Mesh{Problems: whole.Problems}
 	var names []string
-	for _, part := range s.whole.Parts {
+	for _, part := range whole.Parts {
 		if names = append(names, part.Name); part.Name == s.name {
 			part.Weights = nil
 			submesh.Parts = append(submesh.Parts, part)

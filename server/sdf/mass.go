@@ -8,11 +8,7 @@ import (
 
 // Solid returns the mass of the shape at an even density, in the shape's frame. It
 // is zero for a shape without volume.
-func (g Geometry) Solid(density float64) Inertial { return solid(g, density) }
-
-// solid returns the mass of a shape of even density, in the shape's frame. It is
-// zero for a shape without volume.
-func solid(g Geometry, density float64) Inertial {
+func (g Geometry) Solid(density float64) Inertial {
 	rr, ll := float64(g.Radius*g.Radius), float64(g.Length*g.Length)
 	centre := spatial.Identity()
 	var volume float64
@@ -56,8 +52,8 @@ func filledMesh(g Geometry, density float64) Inertial {
 // capsule is a cylinder and a ball whose halves are each moved out by half the length.
 // A half's centre of mass is 3/8 of the radius from its flat side.
 func capsule(g Geometry, density float64) Inertial {
-	tube := solid(Geometry{Shape: Cylinder, Radius: g.Radius, Length: g.Length}, density)
-	ball := solid(Geometry{Shape: Sphere, Radius: g.Radius}, density)
+	tube := Geometry{Shape: Cylinder, Radius: g.Radius, Length: g.Length}.Solid(density)
+	ball := Geometry{Shape: Sphere, Radius: g.Radius}.Solid(density)
 	moved := ball.Mass * g.Length * (float64(2*g.Length) + float64(3*g.Radius)) / 8
 	return Inertial{
 		Mass:    tube.Mass + ball.Mass,

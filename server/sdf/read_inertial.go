@@ -70,7 +70,7 @@ func collisionMasses(link *xmlfile.Reader, collisions []*Collision) []Inertial {
 	linkDensity := readDensity(link.Child("inertial"), defaultDensity)
 	var parts []Inertial
 	for i, r := range link.Children("collision") {
-		part := solid(collisions[i].Geometry, readDensity(r, linkDensity))
+		part := collisions[i].Geometry.Solid(readDensity(r, linkDensity))
 		if part.Mass == 0 {
 			r.Report(r.Element().Place().Warningf(`<collision> has no volume that Pergola can measure, and is left out of <inertial auto="true">`).
 				Advise("give the link a <mass> and an <inertia>"))

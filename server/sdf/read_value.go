@@ -59,15 +59,14 @@ func readDirection(r *xmlfile.Reader, name string, fallback spatial.Vec3) spatia
 	return spatial.V(v.X/largest, v.Y/largest, v.Z/largest).Normalized()
 }
 
-// checkType reports whether an element's type attribute is one of the known ones.
-func checkType(r *xmlfile.Reader, found string, known []string) bool {
+// checkType reports an element whose type attribute is not one of the known ones.
+func checkType(r *xmlfile.Reader, found string, known []string) {
 	if slices.Contains(known, found) {
-		return true
+		return
 	}
 	wrong := r.Element().Place().Errorf("the type of <%s> is %q, expected one of %s", r.Element().Name(), found, strings.Join(known, ", "))
 	if nearest, ok := xmlfile.Nearest(found, known); ok {
 		wrong = wrong.Advise("did you mean %q?", nearest)
 	}
 	r.Report(wrong)
-	return false
 }

@@ -1,7 +1,6 @@
 package sdf
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pergola-sim/pergola/server/internal/anycase"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/resource"
 	"github.com/pergola-sim/pergola/server/urdf"
@@ -76,7 +74,7 @@ func realPath(path string) string {
 
 func (l *loading) openFolder(folder string) *source {
 	manifest := resource.Manifest(folder)
-	name, err := readManifest(folder, manifest)
+	name, err := ModelFile(folder)
 	if err != nil {
 		l.files = append(l.files, manifest)
 		l.problems.Add(problem.From(err, problem.Place{File: manifest})...)
@@ -85,49 +83,6 @@ func (l *loading) openFolder(folder string) *source {
 	file := l.open(name)
 	l.files = append(l.files, manifest)
 	return file
-}
-
-// readManifest returns the file of the highest SDF version that a model.config lists.
-func readManifest(folder, manifest string) (string, error) {
-	if manifest == "" {
-		return "", problem.Place{File: folder}.Errorf("this is a folder without model.config").Advise("name an SDF file")
-	}
-	xml, err := xmlfile.Read(manifest)
-	if err != nil {
-		return "", err
-	}
-	root := xml.Roots()[0]
-	var best *xmlfile.Element
-	var bestVersion version
-	for _, entry := range root.Children("sdf") {
-		text := attr(entry, "version")
-		if strings.Contains(text, ",") {
-			return "", entry.Place().Errorf("<sdf> has the version %q", text).Advise("write it with a point")
-		}
-		v, _ := parseVersion(text)
-		if v > newestVersion {
-			return "", entry.Place().Errorf("<sdf> has version %v, and the newest known is %v", v, newestVersion).
-				Advise("remove this entry")
-		}
-		if best == nil || v > bestVersion {
-			best, bestVersion = entry, v
-		}
-	}
-	for _, child := range root.Children("") {
-		if misspelt := xmlfile.Unknown(child, []string{"sdf"}); best == nil && misspelt.Advice != "" {
-			return "", child.Place().Errorf("<%s> names no SDF file, as %s", root.Name(), misspelt.Message).Advise("%s", misspelt.Advice)
-		}
-	}
-	if best.Text() == "" {
-		return "", root.Place().Errorf("<%s> names no SDF file", root.Name()).
-			Advise(`add <sdf version="%v">model.sdf</sdf>`, newestVersion)
-	}
-	names := strings.Split(strings.ReplaceAll(best.Text(), `\`, "/"), "/")
-	path := cmp.Or(anycase.Find(folder, names), filepath.Join(folder, filepath.Join(names...)))
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return "", best.Place().Errorf("<sdf> names %q, but %s is not a file", best.Text(), path)
-	}
-	return path, nil
 }
 
 func (l *loading) newSource(path string, xml *xmlfile.Document, err error) *source {

@@ -71,17 +71,11 @@ func (e *expander) parse(path string) (*xmlfile.Document, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return xmlfile.Read(path)
 	}
-	manifest, err := xmlfile.Read(resource.Manifest(path))
+	file, err := sdf.ModelFile(path)
 	if err != nil {
 		return nil, err
 	}
-	newest := &xmlfile.Draft{}
-	for _, entry := range manifest.Roots()[0].Children("sdf") {
-		if draft := entry.Draft(); newest.Text == "" || minorVersion(draft) > minorVersion(newest) {
-			newest = draft
-		}
-	}
-	return xmlfile.Read(filepath.Join(path, filepath.FromSlash(newest.Text)))
+	return xmlfile.Read(file)
 }
 
 func (e *expander) expandBelow(holder *xmlfile.Draft) {

@@ -20,7 +20,7 @@ const (
 func minorVersion(element *xmlfile.Draft) int {
 	text, _ := element.Element().Attr("version")
 	_, minor, _ := strings.Cut(strings.TrimSpace(text), ".")
-	number, _ := strconv.Atoi(minor) // An entry of a model.config may have none, and is then the oldest.
+	number, _ := strconv.Atoi(minor) // The file has passed Check.
 	return number
 }
 

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"errors"
 	"fmt"
 	"hash/fnv"
 	"iter"
@@ -111,7 +110,7 @@ func numbers[T any](name string, c ecs.Component[T], count int, get func(T) []fl
 		for i, text := range fields {
 			var err error
 			if parsed[i], err = strconv.ParseFloat(text, 64); err != nil || math.IsNaN(parsed[i]) || math.IsInf(parsed[i], 0) {
-				return errors.New("a value is not a finite number")
+				return errNotFinite
 			}
 		}
 		set(value, parsed)
@@ -125,11 +124,14 @@ func message[T any, M proto.Message](name string, c ecs.Component[T], get func(T
 	return field(name, c, encode, func(data []byte, value *T) error {
 		var none M
 		decoded, _ := none.ProtoReflect().New().Interface().(M)
-		err := proto.Unmarshal(data, decoded)
-		if err == nil {
-			set(value, decoded)
+		if err := proto.Unmarshal(data, decoded); err != nil {
+			return err
 		}
-		return err
+		if !isFinite(decoded.ProtoReflect()) {
+			return errNotFinite
+		}
+		set(value, decoded)
+		return nil
 	})
 }
 

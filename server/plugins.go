@@ -114,6 +114,11 @@ func (s *Server) followEntities() {
 	if len(delta.Removed) > 0 {
 		s.removeLooseJoints()
 	}
+	for _, e := range delta.Removed {
+		if !s.isFromFile(e) {
+			delete(s.idleSensors, e)
+		}
+	}
 	var change SystemsChange
 	orphaned := func(m *roster.Member) bool { return !s.entities.Exists(m.Entity) }
 	change.Removed = describe(s.systems.Stop(orphaned))

@@ -95,7 +95,10 @@ func (s *Server) addSystems(request *msgs.EntityPlugin_V, place problem.Place) b
 			})
 		}
 	}
-	added := describeRunning(s.systems.Add(s.now, requests...))
+	asked := s.systems.Add(s.now, requests...)
+	// One that is refused is forgotten, or each reset would try it again.
+	s.systems.Remove(func(m *roster.Member) bool { return !m.Running() && slices.Contains(asked, m) })
+	added := describeRunning(asked)
 	s.announceIfAny(SystemsChange{Added: added})
 	return len(added) == len(request.GetPlugins())
 }

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
@@ -106,6 +107,16 @@ func TestAddingASystemByRequest(t *testing.T) {
 	}
 }
 
+func TestARefusedSystemIsNotTriedAgainAtAReset(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World(fallingBall)})
+	request := &msgs.EntityPlugin_V{Plugins: []*msgs.Plugin{{Filename: "gz-sim-diff-drive-system"}}}
+	if f.Request("/world/w/entity/system/add", request).GetData() || len(f.Problems()) == 0 {
+		t.Fatal("a drive with no wheels was accepted")
+	}
+	f.Reset()
+	f.Expect()
+}
+
 func TestAddedResourcePathsServeLaterRequests(t *testing.T) {
 	f := servertest.Start(t, server.Config{SDF: servertest.World("")})
 	models, _ := filepath.Abs("testdata/reference/models")
@@ -207,6 +218,22 @@ func TestControlStateCarriesEdits(t *testing.T) {
 		t.Error("an unknown entity was accepted")
 	}
 	f.Expect("cannot be edited")
+}
+
+func TestControlStateRefusesWhatIsNotFinite(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World(fallingBall)})
+	link := f.Entity("ball::body")
+	before := component.Inertial.Of(f.View(), link)
+	for _, inertial := range []*msgs.Inertial{{Mass: math.NaN()}, {Mass: 1, Pose: msgs.NewPose(spatial.At(math.Inf(1), 0, 0))}} {
+		data, err := proto.Marshal(inertial)
+		must(t, err)
+		entity := &msgs.SerializedEntity{Id: uint64(link), Components: []*msgs.SerializedComponent{{Type: state.TypeID("Inertial"), Component: data}}}
+		request := &msgs.WorldControlState{State: &msgs.SerializedState{Entities: []*msgs.SerializedEntity{entity}}}
+		if f.Request("/world/w/control/state", request).GetData() || component.Inertial.Of(f.View(), link) != before {
+			t.Errorf("%v was accepted", inertial)
+		}
+		f.Expect(fmt.Sprintf("Inertial of entity %d: a value is not a finite number", link))
+	}
 }
 
 func TestMaterialColorMatchesTheFirstOrAll(t *testing.T) {

@@ -37,7 +37,7 @@ var constants = map[string]string{
 	"Words in a line":                     "mesh/reading.go maxWords",
 	"Numbers in a COLLADA or glTF file":   "mesh/gltf_buffer.go maxNumbers",
 	"Nodes of a mesh":                     "mesh/reading.go maxNodes maxNodeDepth",
-	"Joints of a skeleton":                "mesh/skeleton.go MaxJoints",
+	"Joints of a skeleton":                "mesh/skeleton.go maxJoints",
 	"Animation keys":                      "mesh/reading.go maxKeys",
 	"Pixels of a texture":                 "mesh/reading.go maxPixels",
 	"Side of a heightmap":                 "mesh/heightmap.go maxHeightmapSide",
@@ -97,7 +97,9 @@ func TestThePageOfLimitsHasTheFiguresOfTheCode(t *testing.T) {
 
 var loader = sdf.Loader{Finder: resource.NewFinder(func(string) string { return "" })}
 
-func TestWhatIsPastALimitIsRefusedOnce(t *testing.T) {
+func TestWhatIsPastALimitIsRefusedOnce(t *testing.T) { underMemoryCap(t, refuseFilesPastLimits) }
+
+func refuseFilesPastLimits(t *testing.T) {
 	model := func(body string) string {
 		return `<sdf version="1.11"><model name="m"><static>true</static>` + body + `</model></sdf>`
 	}

@@ -22,6 +22,12 @@ func ServerConfig() []byte { return read("config/server.config") }
 // GUIConfig returns the default gui.config.
 func GUIConfig() []byte { return read("config/gui.config") }
 
+// PlaybackServerConfig returns the default playback_server.config.
+func PlaybackServerConfig() []byte { return read("config/playback_server.config") }
+
+// PlaybackGUIConfig returns the default playback_gui.config.
+func PlaybackGUIConfig() []byte { return read("config/playback_gui.config") }
+
 // Worlds returns the names of the example worlds, in alphabetical order.
 func Worlds() []string {
 	paths, _ := fs.Glob(files, "worlds/*"+worldExtension) // fails only for a malformed pattern

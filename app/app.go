@@ -52,7 +52,8 @@ type Options struct {
 }
 
 // Run shows the window until it is closed or ctx ends. It must be called on the
-// main goroutine, and only once. It leaves the standard logger silenced.
+// main goroutine, and only once. It leaves the standard logger silenced, and takes
+// over [runtime/debug.SetCrashOutput].
 func Run(ctx context.Context, options Options) error {
 	if err := native.Connect(); err != nil {
 		return err
@@ -67,11 +68,17 @@ func Run(ctx context.Context, options Options) error {
 	if logged != "" {
 		s.print(problem.Place{}.Notef("%s", logged))
 	}
+	if keeper := s.backup.keeper; keeper != nil {
+		if err := keeper.CatchCrashes(options.Version); err != nil {
+			s.print(problem.Place{}.Warningf("a crash would leave no report: %v", err))
+		}
+	}
 	s.openFirst() // The world loads, and the renderer starts, while the window does.
 
 	window, err := native.Show(s.window)
 	if err != nil {
 		s.close()
+		s.closeBackup()
 		return err
 	}
 	dozer := startDozer(s.ctx)
@@ -89,7 +96,9 @@ func Run(ctx context.Context, options Options) error {
 	application.Lifecycle().SetOnStopped(func() { log.SetOutput(io.Discard) })
 	native.Run(application, s.guard)
 	s.close()
-	return s.result()
+	err = s.result()
+	s.closeBackup()
+	return err
 }
 
 // ListPlugins says where a window would seek GUI plugins, and what it would find.

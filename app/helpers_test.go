@@ -43,11 +43,15 @@ func (s *fixture) launch(options Options) {
 		s.printed.Add(p)
 	}
 	s.shell = newShell(s.t.Context(), s.App, options)
-	s.t.Cleanup(func() {
-		s.shell.close()
-		_ = s.shell.result()
-	})
+	s.t.Cleanup(s.stop)
 	s.shell.openFirst()
+}
+
+// stop ends the window as a signal does, with no questions.
+func (s *fixture) stop() {
+	s.shell.close()
+	_ = s.shell.result()
+	s.shell.closeBackup()
 }
 
 func (s *fixture) untilOpened() {

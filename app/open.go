@@ -10,6 +10,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/internal/loader"
+	"github.com/pergola-sim/pergola/app/internal/recovery"
 	"github.com/pergola-sim/pergola/guiconfig"
 	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/problem"
@@ -43,6 +44,10 @@ type world struct {
 	// savedAs is the file that the window last saved the world to.
 	savedAs      string
 	askingToSave bool
+	backup       backupTurn
+	// restored is what an earlier window left, if the world came of that. Settled says that it is no longer needed.
+	restored *recovery.Remains
+	settled  bool
 	// reloads says that the world takes the place of an earlier state of itself.
 	reloads bool
 	// stopService, if it is set before ctx ends, is called to stop a server in another process.
@@ -66,29 +71,45 @@ func (s *shell) openFirst() {
 
 // open loads a world in the background. The one that is shown stays until that has worked.
 func (s *shell) open(config server.Config) {
-	if config.Record != nil && len(s.started) > 0 {
-		again := *config.Record
-		again.Overwrite, config.Record = false, &again // A reload must not delete what has just been recorded.
-	}
 	w := &world{name: "Empty world", config: config}
 	if config.File != "" {
 		w.name = filepath.Base(config.File)
 	} else if config.Playback != "" {
 		w.name = logName(config.Playback)
 	}
+	s.openWorld(w)
+}
+
+// again returns a world that is opened as this one was.
+func (w *world) again() *world {
+	next := &world{name: w.name, config: w.config, reloads: w.reloads}
+	if w.savedAs == "" {
+		next.restored, next.settled = w.restored, w.settled
+	}
+	return next
+}
+
+func (s *shell) openWorld(w *world) {
+	if w.config.Record != nil && len(s.started) > 0 {
+		again := *w.config.Record
+		again.Overwrite, w.config.Record = false, &again // A reload must not delete what has just been recorded.
+	}
 	s.begin(w)
 	s.chrome.SetTitle("Opening " + w.name + "…")
 	s.chrome.Downloads.SetCancel(s.giveUp)
 }
 
-// openFile opens another world or a log, paused, with the settings that suit any world.
-func (s *shell) openFile(file string) {
+// openFile opens another world or a log.
+func (s *shell) openFile(file string) { s.unlessUnsaved(func() { s.open(s.configFor(file)) }) }
+
+// configFor opens a file paused, with the settings that suit any world.
+func (s *shell) configFor(file string) server.Config {
 	config := s.options.Server
 	config.File, config.SDF, config.Plugins, config.Running, config.InitialSimTime = file, "", nil, false, 0
 	if config.Record, config.Playback = nil, ""; isLog(file) {
 		config.File, config.Playback = "", file
 	}
-	s.unlessUnsaved(func() { s.open(config) })
+	return config
 }
 
 // connect waits in the background for a server in another process, and says so.
@@ -123,7 +144,11 @@ func (s *shell) load(w *world) {
 
 	config, problems, followConfig := s.watchConfig(w, s.configSource(sim.World()))
 	w.files = newWorldFiles(w.config.File, sim.World())
-	recent := s.noteRecent(w.files.opened)
+	opened := w.files.opened
+	if w.restored != nil { // Its file goes with the window.
+		opened = ""
+	}
+	recent := s.noteRecent(opened)
 	adoptedFirst := make(chan bool, 1)
 	host.Do(w.ctx, func() {
 		adoptedFirst <- len(s.started) == 0
@@ -131,6 +156,7 @@ func (s *shell) load(w *world) {
 		s.start.recent, s.start.wanted = recent, config.QuickStart
 		s.adopt(w, sim, config, problems)
 		s.greet(w)
+		s.seekRemains()
 	})
 	select {
 	case <-w.ctx.Done():
@@ -151,6 +177,7 @@ func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, proble
 			kept = s.world.carry()
 		}
 		s.world.close()
+		s.dropBackup()
 		s.keepLook(config.Window, s.playsLog(sim.World()))
 	}
 	if s.world = w; w.remote {
@@ -162,7 +189,10 @@ func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, proble
 	s.chrome.Notices.Clear()
 
 	w.hub = host.New(w.ctx, s, sim)
-	w.hub.OnHistory = s.historyChanged
+	w.hub.OnHistory = func() { s.historyChanged(w) }
+	if w.restored != nil {
+		w.hub.MarkUnsaved()
+	}
 	w.loader = loader.New(&s.registry, w.hub, s.chrome.Dock, s.Report, s.chrome.Status.Forget)
 	w.news.deliver()
 	go w.news.forward(w.ctx)
@@ -201,14 +231,12 @@ func (s *shell) refuse(problems problem.List) {
 			s.chrome.Status.Add(p)
 		}
 	}
-	again := widget.NewButton("Try again", func() {
-		s.open(w.config)
-		s.opening.reloads = w.reloads
-	})
+	again := widget.NewButton("Try again", func() { s.openWorld(w.again()) })
 	if again.Importance = widget.HighImportance; w.remote {
 		again.OnTapped = s.openFirst
 	}
 	s.chrome.Sheet.Show(w.name+" cannot be opened", problems, widget.NewButton("Open another…", s.chooseWorld), again)
+	s.seekRemains()
 }
 
 func (s *shell) endOpening() {

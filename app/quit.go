@@ -44,5 +44,6 @@ func (s *shell) leave(stopServer bool) {
 	if stopServer && s.followsServer() {
 		s.world.stopService = s.settings.Exit.ServerControlService
 	}
+	s.dropBackup()
 	s.quit()
 }

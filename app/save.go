@@ -38,10 +38,11 @@ func (s *shell) showTitle() {
 	s.window.SetTitle(name + " – " + appName)
 }
 
-func (s *shell) historyChanged() {
+func (s *shell) historyChanged(w *world) {
 	if s.opening == nil {
 		s.showTitle()
 	}
+	s.backUp(w)
 }
 
 // save writes the world to its own file, or asks for one, and calls then if that has worked.
@@ -51,7 +52,7 @@ func (s *shell) save(then func()) {
 	switch {
 	case w.savedAs != "":
 		s.saveOver(w, w.savedAs, then)
-	case w.remote: // Its file may be on another machine.
+	case w.remote, w.restored != nil: // Its file may be on another machine, or have changed since.
 		s.saveAs(then)
 	default:
 		w.hub.Locate(func(file string) {
@@ -82,6 +83,9 @@ func (s *shell) saveAs(then func()) {
 	w := s.world
 	s.window.Canvas().Unfocus()
 	suggestion := w.config.File
+	if w.restored != nil {
+		suggestion = w.origin()
+	}
 	if extension := filepath.Ext(suggestion); suggestion == "" || strings.Contains(suggestion, "://") {
 		suggestion = "world.sdf"
 	} else if extension != ".sdf" && extension != ".world" {
@@ -99,7 +103,8 @@ func (s *shell) write(w *world, path string, then func()) {
 		}
 		w.wrote(path, saved.Content)
 		w.savedAs, w.name, w.config.File, w.config.SDF = path, filepath.Base(path), path, ""
-		s.historyChanged()
+		s.historyChanged(w)
+		s.settleRestored(w)
 		for _, warning := range saved.Warnings {
 			s.Report(place.Warningf("%s", warning))
 		}

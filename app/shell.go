@@ -14,6 +14,7 @@ import (
 	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/internal/loader"
 	"github.com/pergola-sim/pergola/app/internal/minimalscene"
+	"github.com/pergola-sim/pergola/app/internal/recovery"
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/app/plugins/systems"
 	"github.com/pergola-sim/pergola/guiconfig"
@@ -55,6 +56,9 @@ type shell struct {
 	started []<-chan error
 	refused bool
 
+	backup        backup
+	soughtRemains bool
+
 	// background is work on files, for which a closed window waits.
 	background sync.WaitGroup
 	// configAccess keeps the window's own changes to gui.config in order with its reloads.
@@ -71,6 +75,7 @@ func newShell(ctx context.Context, application fyne.App, options Options) *shell
 		Download: options.Server.Download, Getenv: s.Getenv, Progress: s.downloading,
 		Report: func(p problem.Problem) { host.Do(s.ctx, func() { s.Report(p) }) },
 	})
+	s.backup.keeper, s.backup.trouble = recovery.Open(s.Getenv)
 	s.registry.SearchLibraries(s.Getenv, s.Report)
 	registerBuiltIns(&s.registry.Registry, s.renderer)
 	if options.Register != nil {

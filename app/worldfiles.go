@@ -188,10 +188,9 @@ func (s *shell) reloadWorld() {
 		return
 	}
 	s.unlessUnsaved(func() {
-		config := s.world.config
-		config.Running = false
-		s.open(config)
-		s.opening.reloads = true
+		next := s.world.again()
+		next.config.Running, next.reloads = false, true
+		s.openWorld(next)
 	})
 }
 

@@ -21,7 +21,7 @@ type editor struct {
 	busy    bool
 
 	history *msgs.EditHistory
-	// orphaned says that UserCommands has stopped, and taken the history of unsaved edits with it.
+	// orphaned says that there are unsaved edits of which UserCommands has no history, as after it has stopped.
 	orphaned bool
 }
 

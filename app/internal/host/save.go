@@ -29,6 +29,17 @@ func (h *Hub) Locate(done func(file string)) {
 	h.generate("locate", "", func(reply *msgs.StringMsg, _ error) { done(reply.GetData()) }) // Saving will report a server that is gone.
 }
 
+// Text tells done what Save would write to a file, and writes nothing.
+func (h *Hub) Text(path string, done func(Saved)) {
+	h.generate("path", path, func(reply *msgs.StringMsg, err error) { done(savedFrom(reply, err)) })
+}
+
+// MarkUnsaved says that the world came with edits that its user's file lacks.
+func (h *Hub) MarkUnsaved() {
+	h.editor.orphaned = true
+	h.historyChanged()
+}
+
 // Save writes the world to a file, with every edit that has been asked for so far. The file is
 // replaced at once or not at all.
 func (h *Hub) Save(path string, done func(Saved)) {

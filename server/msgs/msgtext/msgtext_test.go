@@ -81,7 +81,7 @@ func TestTypesAnswerToGazebosSpellings(t *testing.T) {
 		{"Twsit", "", "did you mean gz.msgs.Twist"},
 		{"acme.Gripper", "", "GZ_DESCRIPTOR_PATH"},
 		{"Twist", "speed: 1", "header, linear, angular"},
-		{"WorldStatistics", "log_playback_stats {}", "unknown field"}, // Gazebo has it, and it would be lost.
+		{"Scene", "shadow_caster_material_script {}", "unknown field"}, // Gazebo has it, and it would be lost.
 	} {
 		if _, err := catalog.Parse(c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s {%s} gives %v, want it to say %q", c[0], c[1], err, c[2])

@@ -69,7 +69,8 @@ func TestTracksAreToldTheirSpeedsAndTheCentreOnce(t *testing.T) {
 func TestProblemsAreReported(t *testing.T) {
 	start(t, "<left_track><link>flipper</link></left_track>", "").Expect(`warning: car: the model has no link "flipper"`)
 	start(t, "<linear_velocity><max_speed>1</max_speed></linear_velocity>", "").Expect("<max_speed>")
-	vehicletest.Start(t, vehicletest.Base()+rigtest.Plugin("tracked-vehicle", "TrackedVehicle", "")).Expect("error: car: TrackedVehicle not loaded: <left_track> is missing")
+	vehicletest.Start(t, vehicletest.Base()+rigtest.Plugin("tracked-vehicle", "TrackedVehicle", "")).
+		Expect("error: car: TrackedVehicle not loaded: <left_track> is missing", "<right_track> is missing")
 }
 
 func TestReset(t *testing.T) {

@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [migrated_fynedo, interop]
+  build-tags: [migrated_fynedo, interop, soak]
   relative-path-mode: gomod
 
 linters:

@@ -31,7 +31,7 @@ export CGO_ENABLED := 1
 # A plugin fits the program only if both are built without the paths of their sources.
 export GOFLAGS := $(GOFLAGS) -trimpath
 
-.PHONY: build nogui run test test-nogui test-windows interop bench screenshots lint install uninstall package windows clean help
+.PHONY: build nogui run test test-nogui test-windows soak interop bench screenshots api lint install uninstall package windows clean help
 
 build: ## Build build/pergola, first installing any system packages that it needs
 	@packaging/setup.sh build
@@ -55,6 +55,10 @@ test-windows: ## Try the Windows build with no window under Wine, which must be 
 	$(MAKE) windows NOGUI=1
 	WINEPREFIX="$(CURDIR)/build/wine" WINEDEBUG=-all packaging/test-headless.sh build/windows-nogui/pergola.exe wine
 
+soak: ## Wear the window for 20 minutes under the race detector, on Linux; see docs/faults.md
+	@packaging/setup.sh test
+	go test -tags $(TAGS),soak -count=1 -v -timeout 0 ./cmd/pergola/internal/windowtest -run Soak -soak $(or $(SOAK),20m)
+
 interop: ## Try Pergola against real Gazebo and the reverse, on Linux; see docs/topics.md
 	@packaging/setup.sh interop
 	prefix=$$(.ci/gazebo) && GAZEBO_PREFIX=$$prefix \
@@ -68,6 +72,9 @@ bench: build ## Measure Pergola beside Gazebo, where that is installed, on Linux
 screenshots: ## Take the pictures of the README and docs/gui.md again, on Linux
 	@packaging/setup.sh test
 	go test -tags $(TAGS) -count=1 ./cmd/pergola/internal/windowtest -run Pictures -screenshots
+
+api: ## Add what is newly exported to docs/api.txt
+	go test -tags $(TAGS) -count=1 ./cmd/pergola/internal/apitest -update
 
 lint: ## Run gofmt, go vet and golangci-lint
 	@packaging/setup.sh build

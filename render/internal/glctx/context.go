@@ -52,10 +52,14 @@ func Open(ctx context.Context, uiThread func(func())) (*Context, error) {
 }
 
 // Close destroys the context and everything in it.
-func (c *Context) Close() { c.release() }
+func (c *Context) Close() {
+	c.closed()
+	c.release()
+}
 
-// Err returns the errors that OpenGL has recorded since the last call.
+// Err returns the errors that OpenGL has recorded since the last call. It follows each picture.
 func (c *Context) Err() error {
+	c.drew()
 	var all error
 	// OpenGL keeps one flag for each kind of error, and a lost context may never run out.
 	for range 8 {

@@ -17,7 +17,7 @@ const Root = "../../../.."
 
 // Build makes the program at a path, as `make build` does.
 func Build(path string) error {
-	if err := lookAtSources(); err != nil {
+	if err := LookAtSources(); err != nil {
 		return err
 	}
 	if output, err := exec.Command("go", "build", "-trimpath", "-tags", "migrated_fynedo", "-ldflags=-w", "-o", path, "../..").CombinedOutput(); err != nil {
@@ -26,9 +26,9 @@ func Build(path string) error {
 	return nil
 }
 
-// lookAtSources makes `go test` run the tests again when the program changes.
+// LookAtSources makes `go test` run the tests again when the program changes.
 // Its cache knows of the files that a test looks at, but not those that a child does.
-func lookAtSources() error {
+func LookAtSources() error {
 	return filepath.WalkDir(Root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "build") {
 			return filepath.SkipDir

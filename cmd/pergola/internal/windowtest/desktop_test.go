@@ -1,6 +1,7 @@
 package windowtest
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -38,6 +39,8 @@ type desktop struct {
 	testing.TB
 	home, framebuffer string
 	env               []string
+	// binary, unless it is empty, is started in place of the ordinary build.
+	binary string
 
 	process *exec.Cmd
 	exited  chan struct{}
@@ -78,7 +81,7 @@ func (d *desktop) start(args ...string) {
 	log, err := os.Create(d.logPath)
 	d.must(err)
 	defer log.Close()
-	process, exited := exec.Command(path, args...), make(chan struct{})
+	process, exited := exec.Command(cmp.Or(d.binary, path), args...), make(chan struct{})
 	process.Env, process.Dir, process.Stderr = d.env, d.home, log
 	d.must(process.Start())
 	go func() {

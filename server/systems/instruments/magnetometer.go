@@ -23,22 +23,34 @@ type fieldConvention struct {
 var convention = ecs.NewComponent[fieldConvention]("magnetometer.Convention")
 
 // magnetometers is the Magnetometer system, which alone among these has parameters.
-type magnetometers struct{ *sensing.Runner }
+type magnetometers struct {
+	*sensing.Runner
+	wanted fieldConvention
+}
 
 func (m *magnetometers) Configure(setup *system.Setup) error {
-	wanted, world := fieldConvention{Gauss: true, NorthEastDown: true}, component.WorldEntity(setup.Entities)
-	if err := setup.Params.Decode(&wanted); err != nil {
+	m.wanted = fieldConvention{Gauss: true, NorthEastDown: true}
+	if err := setup.Params.Decode(&m.wanted); err != nil {
 		return err
 	}
 	if err := m.Runner.Configure(setup); err != nil {
 		return err
 	}
-	if m.InCharge() {
-		convention.Set(setup.Entities, world, wanted)
-	} else if wanted != convention.Of(setup.Entities, world) {
+	world := setup.World().Entity
+	if inForce, set := convention.Get(setup.Entities, world); m.InCharge() || !set {
+		convention.Set(setup.Entities, world, m.wanted)
+	} else if inForce != m.wanted {
 		setup.Report(problem.Place{}.Warningf("another Magnetometer system already runs the sensors, so this one's settings are ignored"))
 	}
 	return nil
+}
+
+// Reset sets the convention if the system that had set it has gone.
+func (m *magnetometers) Reset(step system.Step, store *ecs.Store) {
+	if world := component.WorldEntity(store); !convention.Has(store, world) {
+		convention.Set(store, world, m.wanted)
+	}
+	m.Runner.Reset(step, store)
 }
 
 // magnetometer measures the Earth's field where the world has a place on the globe, and otherwise the world's <magnetic_field>.

@@ -104,6 +104,17 @@ func TestMagnetometerReadsTheEarthsField(t *testing.T) {
 	}
 }
 
+func TestMagnetometerKeepsItsUnitsWhenTheSystemInChargeComesBack(t *testing.T) {
+	f := start(t, globe("0", "120", "0", "0")+`<model name="first">`+static+plugin("magnetometer", "")+"</model>"+
+		body(origin, sensor("b", "magnetometer", origin, ""), static+plugin("magnetometer", "")))
+	first := after[*msgs.Magnetometer](t, f, 1, "/b").GetFieldTesla().Vec3()
+	f.Request("/world/w/remove", &msgs.Entity{Name: "first"})
+	f.Step(1)
+	f.Reset()
+	nearVector(t, "the field", after[*msgs.Magnetometer](t, f, 1, "/b").GetFieldTesla(), first, 0)
+	f.Expect()
+}
+
 func TestLogicalCameraListsTheModelsInItsFrustum(t *testing.T) {
 	// The camera stands at Z = 1 and looks along the world's +Y. At 4 m it sees 4 m to each side, and 2 m up and down.
 	world := plugin("logical-camera", "") + body("0 0 1 0 0 1.5707963267949", sensor("eye", "logical_camera", origin,

@@ -4,6 +4,7 @@ package sensing
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/component"
@@ -15,62 +16,70 @@ import (
 // Runner is the system that runs every sensor whose type names one library.
 //
 // Robots often bring their own copy of such a system, and each copy would publish
-// everything again. So one runner is in charge, and the others wait until it goes.
+// everything again. So the copies share the sensors, and only the first is in charge.
 type Runner struct {
 	library string
 	setup   *system.Setup
+	// pool is nil before Configure and after Close.
+	*pool
+}
+
+// pool is the running sensors. It lasts as long as any of its runners, so that a
+// robot's altimeter keeps its reference when another robot is removed.
+type pool struct {
+	runners []*Runner
+	// serving is the runner whose node offers the sensors' services, or nil.
+	serving *Runner
 	inbox   *transport.Inbox
-	// roll tells when sensors come and go. It is nil unless this runner is in charge.
+	// roll tells when sensors come and go.
 	roll *ecs.Tracker
-	// vacancy is set when the runner that was in charge has gone.
-	vacancy bool
 	// sensors are in the order of their entities, and include those that are switched off.
 	sensors []*sensor
 }
 
-// rollCall is the event that asks whether a runner is in charge, and resignation says that it no longer is.
-type (
-	rollCall struct {
-		library  string
-		answered *bool
-	}
-	resignation struct{ library string }
-)
+// arrival is the event at which the runners of a library give a new one their pool.
+type arrival struct{ runner *Runner }
 
 // NewRunner returns a runner for the system of a filename.
-func NewRunner(filename string) *Runner {
-	return &Runner{library: system.LibraryName(filename), inbox: transport.NewInbox()}
-}
+func NewRunner(filename string) *Runner { return &Runner{library: system.LibraryName(filename)} }
 
 // Configure opens the sensors, unless another runner has them.
 func (r *Runner) Configure(setup *system.Setup) error {
 	r.setup = setup
-	system.On(setup.Events, func(call rollCall) {
-		*call.answered = *call.answered || call.library == r.library && r.InCharge()
+	if system.Emit(setup.Events, arrival{r}); r.pool == nil {
+		r.pool = &pool{inbox: transport.NewInbox(), roll: setup.Entities.View().Track(component.Sensor)}
+	}
+	system.On(setup.Events, func(other arrival) {
+		if other.runner.library == r.library {
+			other.runner.pool = r.pool
+		}
 	})
-	system.On(setup.Events, func(gone resignation) { r.vacancy = r.vacancy || gone.library == r.library })
-	r.takeCharge()
+	if r.runners = append(r.runners, r); r.InCharge() {
+		r.follow()
+	}
 	return nil
 }
 
-// InCharge reports whether this runner, and not another, runs the sensors.
-func (r *Runner) InCharge() bool { return r.roll != nil }
-
-func (r *Runner) takeCharge() {
-	answered := false
-	r.vacancy = false
-	if system.Emit(r.setup.Events, rollCall{r.library, &answered}); !answered {
-		r.roll = r.setup.Entities.View().Track(component.Sensor)
-		r.follow()
+// InCharge reports whether this runner, and not another, runs the sensors. One whose
+// entity has been removed is no longer called, though it is closed only in the next step.
+func (r *Runner) InCharge() bool {
+	if r.pool == nil {
+		return false
 	}
+	for _, other := range r.runners {
+		if other == r || r.setup.Entities.Exists(other.setup.Entity) {
+			return other == r
+		}
+	}
+	return false
 }
 
 // PreUpdate opens new sensors, before physics so that they can ask it for measurements.
 func (r *Runner) PreUpdate(system.Step, *ecs.Store) {
-	switch {
-	case r.vacancy:
-		r.takeCharge()
-	case r.InCharge() && r.roll.Changed():
+	if !r.InCharge() {
+		return
+	}
+	if r.serving != r || r.roll.Changed() {
 		r.follow()
 	}
 	r.inbox.Drain()
@@ -78,7 +87,7 @@ func (r *Runner) PreUpdate(system.Step, *ecs.Store) {
 
 // PostUpdate has the sensors measure.
 func (r *Runner) PostUpdate(step system.Step, view ecs.View) {
-	if step.Paused || len(r.sensors) == 0 {
+	if step.Paused || !r.InCharge() {
 		return
 	}
 	edited := r.roll.Changed()
@@ -89,16 +98,40 @@ func (r *Runner) PostUpdate(step system.Step, view ecs.View) {
 	}
 }
 
-// follow closes the sensors whose entities have gone or changed, and opens the new ones.
+// Renewed returns a test for the sensors that a delta has set anew, as a reset of the world or of their model does.
+func Renewed(delta *ecs.Delta) func(sensor ecs.Entity) bool {
+	set := maps.Collect(component.Sensor.Changed(delta))
+	return func(sensor ecs.Entity) bool { return set[sensor] }
+}
+
+// follow closes the sensors whose entities have gone, opens the new ones, and makes afresh those that were reset.
 func (r *Runner) follow() {
-	r.roll.Skip()
+	renewed := Renewed(r.roll.Take())
+	var replaced []*sensor
 	r.sensors = slices.DeleteFunc(r.sensors, func(s *sensor) bool {
-		gone := component.Sensor.Of(r.setup.Entities, s.entity) != s.description
-		if gone {
+		switch {
+		case component.Sensor.Of(r.setup.Entities, s.entity) != s.description:
 			s.close()
+		case renewed(s.entity):
+			s.stopServing()
+			replaced = append(replaced, s)
+		default:
+			if r.serving != r {
+				s.passTo(r.setup)
+			}
+			return false
 		}
-		return gone
+		return true
 	})
+	r.serving = r
+	r.openNew()
+	// These go last, so that their topics never vanish and subscribers in other processes miss nothing.
+	for _, s := range replaced {
+		s.close()
+	}
+}
+
+func (r *Runner) openNew() {
 	for e, description := range component.Sensor.All(r.setup.Entities) {
 		at, known := slices.BinarySearchFunc(r.sensors, e, func(s *sensor, e ecs.Entity) int { return cmp.Compare(s.entity, e) })
 		if known || description == nil {
@@ -112,33 +145,30 @@ func (r *Runner) follow() {
 	}
 }
 
-// Reset makes every sensor afresh. The old ones go last, so that their topics never
-// vanish and subscribers in other processes miss nothing.
+// Reset makes afresh the sensors of whatever was reset, which may be only this runner's model.
 func (r *Runner) Reset(system.Step, *ecs.Store) {
-	if !r.InCharge() {
-		r.takeCharge()
-		return
-	}
-	old := r.sensors
-	r.sensors = nil
-	for _, s := range old {
-		s.stopServing()
-	}
-	r.follow()
-	for _, s := range old {
-		s.close()
+	if r.InCharge() {
+		r.follow()
 	}
 }
 
-// Close closes the sensors, and lets another runner take over.
+// Close leaves the sensors to the other runners, or else closes them.
 func (r *Runner) Close() {
-	if !r.InCharge() {
+	p := r.pool
+	if p == nil {
 		return
 	}
-	for _, s := range r.sensors {
-		s.close()
+	r.pool, p.runners = nil, slices.DeleteFunc(p.runners, func(other *Runner) bool { return other == r })
+	if p.serving == r {
+		p.serving = nil
+		for _, s := range p.sensors {
+			s.stopServing()
+		}
 	}
-	r.roll.Close()
-	r.roll, r.sensors = nil, nil
-	system.Emit(r.setup.Events, resignation{r.library})
+	if len(p.runners) == 0 {
+		for _, s := range p.sensors {
+			s.close()
+		}
+		p.roll.Close()
+	}
 }

@@ -149,10 +149,50 @@ func TestOneOfSeveralCopiesOfASystemRunsTheSensors(t *testing.T) {
 	expect(t, b(), 1, 2)
 	f.Request("/world/w/remove", &msgs.Entity{Name: "first", Type: msgs.Entity_MODEL})
 	f.Step(2)
-	expect(t, b(), 1, 2) // the second system has made the sensor afresh
+	expect(t, b(), 3, 4, 5) // the second system has taken the sensor over as it was
 	expect(t, a(), 1, 2)
+	servertest.Ask[*msgs.Empty](f, "/b/set_rate", &msgs.Double{Data: 100})
+	f.Step(10)
+	expect(t, b(), 10)
 	f.Reset()
 	f.Step(2)
 	expect(t, a(), 1, 2)
 	expect(t, b(), 1, 2)
+	f.Expect("second: another Sensors system", "first: another Sensors system")
+}
+
+func TestAResetOfOneModelMakesOnlyItsSensorsAfresh(t *testing.T) {
+	const one, other = `<sensor name="a" type="counter"><topic>a</topic></sensor>`, `<sensor name="b" type="counter"><topic>b</topic></sensor>`
+	for _, world := range []string{
+		sensorsPlugin + model("first", "", one) + model("second", "", other),
+		model("first", sensorsPlugin, one) + model("second", "", other),
+	} {
+		f, _ := start(t, world)
+		f.Step(2)
+		a, b := servertest.Listen[*msgs.Double](t, f, "/a"), servertest.Listen[*msgs.Double](t, f, "/b")
+		f.Request("/world/w/control/reset_model", &msgs.Entity{Name: "first"})
+		expect(t, a(), 1)
+		expect(t, b(), 3)
+		f.Expect()
+	}
+}
+
+// clumsy has no method that the simulator would call after Configure.
+type clumsy struct{}
+
+func (clumsy) Configure(*system.SensorSetup) error { return nil }
+func (clumsy) PostUpdate(system.Step, *ecs.Store)  {}
+func (clumsy) Close() error                        { return nil }
+func (clumsy) PreUpdate(system.Step, *ecs.Store)   {}
+func (clumsy) Update(system.Step, *ecs.Store)      {}
+func (clumsy) Reset(system.Step, *ecs.Store)       {}
+
+func TestAMethodThatIsNeverCalledIsReported(t *testing.T) {
+	servertest.Start(t, server.Config{
+		SDF: servertest.World(sensorsPlugin + model("m", "", `<sensor name="a" type="clumsy"/>`)),
+		Register: func(r *system.Registry) {
+			r.AddSensorType(system.SensorType{Name: "clumsy", New: func() system.Sensor { return clumsy{} }})
+		},
+	}).Expect(":1: warning: m::l::a: the method PostUpdate of the sensor type clumsy is never called, as it is not PostUpdate(system.Step, ecs.View)",
+		"it is not Close()", "method PreUpdate", "method Update", "method Reset")
 }

@@ -32,6 +32,8 @@ type sensor struct {
 	node     *transport.Node
 	outputs  []*output
 	schedule Schedule
+	// topic is what those of the outputs and set_rate begin with.
+	topic string
 	// withdrawRate is nil unless set_rate is being served.
 	withdrawRate func()
 	now          time.Duration
@@ -59,6 +61,7 @@ func (r *Runner) open(e ecs.Entity, description *sdf.Sensor, kind system.SensorT
 	if !refused {
 		NoteIgnored(description, s.report)
 		problems.Add(setup.Params.Unread()...)
+		problems.Add(misfits(s.device, kind.Name)...)
 		problems.Add(problem.From(s.connect(r.setup.Node, setup), problem.Place{})...)
 	}
 	problem.Reporter(s.report).All(problems)
@@ -108,8 +111,21 @@ func (s *sensor) connect(systemNode *transport.Node, setup *system.SensorSetup) 
 		}
 		s.outputs = append(s.outputs, o)
 	}
-	s.withdrawRate, err = ServeRate(systemNode, base, &s.schedule, s.report)
+	s.topic = base
+	return s.serveRate(systemNode)
+}
+
+func (s *sensor) serveRate(systemNode *transport.Node) (err error) {
+	s.withdrawRate, err = ServeRate(systemNode, s.topic, &s.schedule, s.report)
 	return err
+}
+
+// passTo has another system report for the sensor and serve its rate.
+func (s *sensor) passTo(setup *system.Setup) {
+	s.stopServing()
+	if s.reporter = setup.Report; s.device != nil {
+		problem.Reporter(s.report).All(problem.From(s.serveRate(setup.Node), problem.Place{}))
+	}
 }
 
 // timedNoise is a noise model that follows its sensor's clock.

@@ -24,6 +24,9 @@ func Register(registry *system.Registry) {
 	registry.AddSensorType(system.SensorType{Name: "segmentation", Aliases: []string{"segmentation_camera"}, New: func() system.Sensor { return &camera{} }})
 }
 
+// maxPixels bounds the memory of the rays, which take 40 bytes each.
+const maxPixels = 4096 * 4096
+
 type camera struct {
 	sensor ecs.Entity
 	optics *optics.Camera
@@ -53,6 +56,10 @@ func (c *camera) Configure(setup *system.SensorSetup) error {
 	}
 	setup.Report.All(problems)
 	r := xmlfile.NewReader(element)
+	if lens := settings.Ideal().View(spatial.Identity(), optics.Image); lens.Width*lens.Height > maxPixels {
+		return r.Place("image").Errorf("a segmentation camera of %d by %d pixels is too large", lens.Width, lens.Height).
+			Advise("give at most %d pixels in all", maxPixels)
+	}
 	for _, name := range []string{"noise", "distortion"} {
 		if r.Has(name) {
 			setup.Report(r.Place(name).Warningf("<%s> is ignored in a segmentation camera, as in Gazebo", name))

@@ -67,6 +67,11 @@ func TestATriggerGivesOneFrame(t *testing.T) {
 	}
 }
 
+func TestAHugePictureIsRefused(t *testing.T) {
+	start(t, "", `<model name="big"><static>true</static><link name="l"><sensor name="s" type="segmentation">
+		<camera><image><width>8192</width><height>2049</height></image></camera></sensor></link></model>`).Expect("8192 by 2049 pixels is too large")
+}
+
 func TestBadSettingsAreReported(t *testing.T) {
 	start(t, "", tile("a", 0, 0, 0, labelled(256), "")).Expect("<label> is 256")
 	start(t, "", labelled(1)).Expect("belongs in a <visual>")

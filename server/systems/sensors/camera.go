@@ -96,7 +96,8 @@ func openCamera(setup *system.Setup, e ecs.Entity, sensor *sdf.Sensor) *camera {
 // one is due. It returns the shot that the renderer must draw, if any.
 func (c *camera) advance(step system.Step, view ecs.View) *shot {
 	wanted, due := c.demand(step)
-	if c.pending != nil && (due || step.SimTime-c.pending.stamp >= latency) {
+	// The stamp lies ahead if the clock has been set back.
+	if f := c.pending; f != nil && (due || step.SimTime-f.stamp >= latency || step.SimTime < f.stamp) {
 		c.publish()
 	}
 	if c.saveFailed {

@@ -200,8 +200,11 @@ func (s *sensors) Reset(step system.Step, store *ecs.Store) {
 	if s.blind || s.roll == nil {
 		return
 	}
+	renewed := sensing.Renewed(s.roll.Take())
 	for _, c := range s.cameras {
-		c.reset()
+		if renewed(c.entity) || component.Sensor.Of(store, c.entity) != s.known[c.entity] {
+			c.reset()
+		}
 	}
 	s.followSensors(store.View())
 }

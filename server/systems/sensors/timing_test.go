@@ -10,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/testing/protocmp"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/rendering"
 	"github.com/pergola-sim/pergola/server/transport"
@@ -105,6 +107,26 @@ func TestATriggeredCameraTakesOnePictureForEachTrigger(t *testing.T) {
 	r.step(100)
 	wantInts(t, "a's stamps", a.stamps(), 6, 16)
 	wantInts(t, "b's stamps", b.stamps(), 11)
+}
+
+func TestATriggeredPictureOutlivesAResetOfSomethingElse(t *testing.T) {
+	for service, request := range map[string]proto.Message{
+		"/world/lab/control":             &msgs.WorldControl{Reset_: &msgs.WorldReset{TimeOnly: true}},
+		"/world/lab/control/reset_model": &msgs.Entity{Name: "host"},
+	} {
+		r := newRig(t, camera("a", 30, "<triggered>true</triggered>"),
+			replacing(sensorsPlugin, `<model name="host"><static>true</static>`+sensorsPlugin+"</model>"))
+		got := listen[*msgs.Image](r, "/a/image")
+		r.step(99)
+		if err := r.Bus().PublishText("/a/image/trigger", "data: true"); err != nil {
+			t.Fatal(err)
+		}
+		r.step(1)
+		transport.CallAsync(r.node, service, request, func(*msgs.Boolean, error) {})
+		r.step(30)
+		wantInts(t, "the stamps after "+service, got.stamps(), 100)
+		r.wantProblems()
+	}
 }
 
 func TestSetRateLowersTheRateButCannotRaiseIt(t *testing.T) {

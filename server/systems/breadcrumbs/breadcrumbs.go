@@ -3,6 +3,7 @@
 package breadcrumbs
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -40,10 +41,18 @@ type dispenser struct {
 	volume    *spatial.Vec3
 	remaining *transport.Publisher[*msgs.Int32]
 
+	// dropped holds the crumbs that may still be in the world, and number goes into the next one's name.
+	dropped  []dropped
+	number   int
 	deployed int32
 	// waiting holds where the robot was at each request that came during the crumb's download.
 	waiting  []spatial.Pose
 	settling []settling
+}
+
+type dropped struct {
+	model  ecs.Entity
+	number int
 }
 
 type settling struct {
@@ -98,7 +107,7 @@ func (d *dispenser) deploy(store *ecs.Store, from spatial.Pose) {
 		d.setup.Report(problem.Place{}.Warningf("no breadcrumb was dropped: the world is at its limit of %d entities", sdf.MaxEntities))
 		return
 	}
-	name := crumb.Name + "_" + strconv.Itoa(int(d.deployed))
+	name := crumb.Name + "_" + strconv.Itoa(d.number)
 	crumb.Name, crumb.Pose = name, from.Mul(crumb.Pose)
 	for n := 1; component.Find(store, world, component.Name, crumb.Name) != ecs.None; n++ {
 		if !d.AllowRenaming {
@@ -108,13 +117,23 @@ func (d *dispenser) deploy(store *ecs.Store, from spatial.Pose) {
 		crumb.Name = name + "_" + strconv.Itoa(n)
 	}
 	model := component.CreateModel(store, world, &crumb)
-	d.deployed++
+	d.forgetRemoved(store)
+	d.dropped = append(d.dropped, dropped{model, d.number})
+	d.deployed, d.number = d.deployed+1, d.number+1
 	if d.volume != nil {
 		performer.Size.Set(store, model, *d.volume)
 	}
-	if d.SettlingTime > 0 && !crumb.Static {
+	d.letSettle(store, model)
+}
+
+func (d *dispenser) letSettle(store *ecs.Store, model ecs.Entity) {
+	if d.SettlingTime > 0 && !component.Static.Has(store, model) {
 		d.settling = append(d.settling, settling{model, d.SettlingTime})
 	}
+}
+
+func (d *dispenser) forgetRemoved(store *ecs.Store) {
+	d.dropped = slices.DeleteFunc(d.dropped, func(crumb dropped) bool { return !component.Model.Has(store, crumb.model) })
 }
 
 func (d *dispenser) PreUpdate(step system.Step, store *ecs.Store) {
@@ -133,4 +152,13 @@ func (d *dispenser) PreUpdate(step system.Step, store *ecs.Store) {
 	}
 }
 
-func (d *dispenser) Reset(system.Step, *ecs.Store) { d.deployed, d.waiting, d.settling = 0, nil, nil }
+// Reset refills the dispenser. The crumbs stay if only models are reset, or spawned ones
+// are kept, and then the next must not take one of their names.
+func (d *dispenser) Reset(_ system.Step, store *ecs.Store) {
+	d.deployed, d.number, d.waiting, d.settling = 0, 0, nil, nil
+	d.forgetRemoved(store)
+	for _, crumb := range d.dropped {
+		d.number = crumb.number + 1
+		d.letSettle(store, crumb.model)
+	}
+}

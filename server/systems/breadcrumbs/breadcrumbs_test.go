@@ -40,6 +40,21 @@ func TestDropsBehindTheRobotUntilNoneIsLeft(t *testing.T) {
 	w.Expect()
 }
 
+func TestGoesOnDroppingAfterAResetThatLeavesTheCrumbs(t *testing.T) {
+	w := start(t, bodytest.Link("l", 1), "", "max_deployments=1", "disable_physics_time=0.1")
+	w.Publish(deploy, "")
+	w.Step(10)
+	w.Request("/world/w/control/reset_model", &msgs.Entity{Name: "robot"})
+	w.Publish(deploy, "")
+	w.Step(200)
+	for _, name := range []string{"crumb_0", "crumb_1"} {
+		if !component.Static.Has(w.View(), w.Entity(name)) {
+			t.Errorf("%s has not settled", name)
+		}
+	}
+	w.Expect()
+}
+
 func TestATakenNameIsRefusedOrChanged(t *testing.T) {
 	squatter := bodytest.Model("crumb_0", "0 0 0", "static=true")
 	w := start(t, bodytest.Link("l", 1), squatter)

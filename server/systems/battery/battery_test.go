@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
 	"github.com/pergola-sim/pergola/server/internal/rigtest"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
@@ -90,6 +91,17 @@ func TestRechargesToNineTenths(t *testing.T) {
 		t.Error("it is still charging")
 	}
 	rig.Expect()
+}
+
+func TestACloneOfAFlatRobotHasAFreshBattery(t *testing.T) {
+	rig, _ := start(t, "power_load=720", "fix_issue_225=true", "power_draining_topic=/go")
+	rig.Publish("/go", "")
+	rig.Step(100)
+	rig.Request("/world/w/create", &msgs.EntityFactory{From: &msgs.EntityFactory_CloneName{CloneName: "rig"}, Name: "twin"})
+	rig.Step(1)
+	if old, twin := component.BatteryIsFlat(rig.View(), rig.Entity("rig")), component.BatteryIsFlat(rig.View(), rig.Entity("twin")); !old || twin {
+		t.Errorf("the original is flat: %v; the clone is flat: %v", old, twin)
+	}
 }
 
 func TestAllocatesNothingWhileNobodyListens(t *testing.T) {

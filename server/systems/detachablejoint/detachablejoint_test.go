@@ -51,6 +51,18 @@ func TestEachCopyHoldsItsOwnLoad(t *testing.T) {
 	w.Near("the speed of b's", w.Velocity("b::load::l").Linear.Z, 0, 1e-9)
 }
 
+func TestACloneCanLetGo(t *testing.T) {
+	w := bodytest.Start(t, crane("a", "0 0 0", load()))
+	w.Step(1)
+	w.Request("/world/w/create", &msgs.EntityFactory{From: &msgs.EntityFactory_CloneName{CloneName: "a"}, Name: "b"})
+	w.Step(1)
+	w.Publish("/model/b/detachable_joint/detach", "")
+	w.Step(100)
+	w.Near("the speed of b's load", w.Velocity("b::load::l").Linear.Z, -0.98, 1e-9)
+	w.Near("the speed of a's", w.Velocity("a::load::l").Linear.Z, 0, 1e-9)
+	w.Expect()
+}
+
 func TestWaitsForALoadThatComesLater(t *testing.T) {
 	w := bodytest.Start(t, crane("crane", "0 0 0"))
 	w.Step(10)

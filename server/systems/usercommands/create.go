@@ -12,6 +12,7 @@ import (
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/systems/usercommands/internal/history"
 )
 
 func (c *commands) create(o order) error {
@@ -78,10 +79,21 @@ func (c *commands) clone(request *msgs.EntityFactory) error {
 	name, pose, err := c.place(request, component.Name.Of(c.entities, original), component.LocalPose(c.entities, original))
 	if err == nil {
 		e := component.Clone(c.entities, original)
+		c.removeRemade(e)
 		component.Name.Set(c.entities, e, name)
 		component.Pose.Set(c.entities, e, pose)
 	}
 	return err
+}
+
+// removeRemade takes from a copy what its own systems will make.
+func (c *commands) removeRemade(e ecs.Entity) {
+	if history.IsRemade(c.entities, e) {
+		c.entities.Remove(e)
+	}
+	for child := range c.entities.Children(e) {
+		c.removeRemade(child)
+	}
 }
 
 // place returns the name and pose of a new entity: the request's, or else its own.

@@ -36,13 +36,20 @@ type node struct {
 	record     ecs.Record
 }
 
+// IsRemade reports whether a system made an entity, and would make a second in a copy of
+// its model: a joint that the file does not describe, or a battery.
+func IsRemade(s *ecs.Store, e ecs.Entity) bool {
+	isAdded := component.Element.Of(s, e) == nil && component.Element.Of(s, s.Parent(e)) != nil
+	return isAdded && component.Joint.Has(s, e) || component.BatteryCharge.Has(s, e)
+}
+
 func recordTree(s *ecs.Store, root ecs.Entity) *tree {
 	t := &tree{name: component.Name.Of(s, root), outside: map[ecs.Entity]address{}}
 	inside := map[ecs.Entity]bool{}
 	var add func(ecs.Entity)
 	add = func(e ecs.Entity) {
-		if component.Joint.Has(s, e) && component.Element.Of(s, e) == nil {
-			return // A system made it, and makes it again when it starts again.
+		if IsRemade(s, e) {
+			return
 		}
 		inside[e], t.nodes = true, append(t.nodes, node{e, s.Parent(e), s.View().Record(e)})
 		for child := range s.Children(e) {

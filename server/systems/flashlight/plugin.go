@@ -93,8 +93,7 @@ func (p *Plugin) newSetting(params *xmlfile.Reader) *Setting {
 	lights := lightsBelow(entities, model)
 	for _, light := range lights {
 		if component.Name.Of(entities, light) == id[slash+1:] && isCalled(entities, entities.Parent(light), id[:slash]) {
-			own := component.Light.Of(entities, light)
-			return &Setting{plugin: p, light: light, own: own, pattern: newPattern(readBlocks(params), p.setup.SimTime)}
+			return &Setting{plugin: p, light: light, original: originalOf(entities, light), pattern: newPattern(readBlocks(params), p.setup.SimTime)}
 		}
 	}
 	params.Report(place.Errorf("<light> is skipped: its <id> %q names no light of this model", id).

@@ -18,12 +18,28 @@ type Setting struct {
 	plugin *Plugin
 	hooks  Hooks
 	light  ecs.Entity
-	// own is the light as it was found.
-	own sdf.Light
+	original
 	pattern
 	configured pattern
+}
+
+// original is what it takes to undo Flash and Dim.
+type original struct {
+	// own is the light as it was found.
+	own sdf.Light
 	// tinted means that the light has a block's colour.
 	tinted bool
+}
+
+// altered is on a light that a plugin has changed. A copy of the model has it too, so
+// one that is made while the light is dark does not take the darkness for its own.
+var altered = ecs.NewComponent[original]("flashlight.Altered")
+
+func originalOf(entities *ecs.Store, light ecs.Entity) original {
+	if before, ok := altered.Get(entities, light); ok {
+		return before
+	}
+	return original{own: component.Light.Of(entities, light)}
 }
 
 // Name returns the name of the light.
@@ -103,7 +119,7 @@ func (s *Setting) Flash() {
 		light.Diffuse, light.Specular = color, color
 	}
 	s.tinted = tinted
-	s.publish(light)
+	s.alter(light)
 }
 
 // Dim sets the light's range to zero.
@@ -112,6 +128,11 @@ func (s *Setting) Dim() {
 	light.Attenuation.Range = 0
 	// Range means nothing to a directional light.
 	light.On = light.On && light.Type != sdf.DirectionalLight
+	s.alter(light)
+}
+
+func (s *Setting) alter(light sdf.Light) {
+	altered.Set(s.plugin.setup.Entities, s.light, s.original)
 	s.publish(light)
 }
 
@@ -133,6 +154,7 @@ func (s *Setting) ownLight() sdf.Light {
 func (s *Setting) restore() {
 	light := s.ownLight()
 	component.Light.Set(s.plugin.setup.Entities, s.light, light)
+	altered.Unset(s.plugin.setup.Entities, s.light)
 	s.publish(light)
 }
 

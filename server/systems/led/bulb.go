@@ -26,20 +26,35 @@ type bulb struct {
 	visuals  *transport.Publisher[*msgs.Visual]
 
 	// visual is [ecs.None] if there is none, and then only the light blinks.
-	visual          ecs.Entity
-	own             sdf.Material
-	ownTransparency float64
+	visual ecs.Entity
+	original
 	// glow is the emissive colour in a block that has no colour.
 	glow             sdf.Color
 	darkTransparency float64
 }
 
-func (b *bulb) adopt(visual ecs.Entity) {
-	b.visual, b.own = visual, plastic
-	if material, ok := component.Material.Get(b.entities, visual); ok {
-		b.own = material
+// original is the look of a visual as it was found.
+type original struct {
+	own             sdf.Material
+	ownTransparency float64
+}
+
+// altered is on a visual that a plugin has changed, so that a copy of the model knows its own look.
+var altered = ecs.NewComponent[original]("led.Altered")
+
+func originalOf(entities *ecs.Store, visual ecs.Entity) original {
+	if before, ok := altered.Get(entities, visual); ok {
+		return before
 	}
-	b.ownTransparency = component.Visual.Of(b.entities, visual).Transparency
+	material, ok := component.Material.Get(entities, visual)
+	if !ok {
+		material = plastic
+	}
+	return original{material, component.Visual.Of(entities, visual).Transparency}
+}
+
+func (b *bulb) adopt(visual ecs.Entity) {
+	b.visual, b.original = visual, originalOf(b.entities, visual)
 
 	// A value that is written counts even if it is the default.
 	element := component.Element.Of(b.entities, visual)
@@ -59,7 +74,7 @@ func (b *bulb) Flash() {
 	if color, ok := b.CurrentColor(); ok {
 		material.Ambient, material.Diffuse, material.Specular, material.Emissive = color, color, color, color
 	}
-	b.publish(material, 0)
+	b.alter(material, 0)
 }
 
 func (b *bulb) Dim() {
@@ -69,7 +84,12 @@ func (b *bulb) Dim() {
 		material = b.own
 	}
 	material.Emissive = black
-	b.publish(material, b.darkTransparency)
+	b.alter(material, b.darkTransparency)
+}
+
+func (b *bulb) alter(material sdf.Material, transparency float64) {
+	altered.Set(b.entities, b.visual, b.original)
+	b.publish(material, transparency)
 }
 
 // restore sets the components at once, for a plugin that takes over and reads them,
@@ -79,6 +99,7 @@ func (b *bulb) restore() {
 	style.Transparency = b.ownTransparency
 	component.Visual.Set(b.entities, b.visual, style)
 	component.Material.Set(b.entities, b.visual, b.own)
+	altered.Unset(b.entities, b.visual)
 	b.publish(b.own, b.ownTransparency)
 }
 

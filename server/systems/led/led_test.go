@@ -6,6 +6,7 @@ import (
 	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
+	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/sdf"
 )
 
@@ -26,7 +27,7 @@ func start(t *testing.T, visual string) *servertest.Fixture {
 		<link name="l"><light name="led"/>` + visual + `</link>
 		<plugin name="any" filename="libLedPlugin.so">
 			<light><id>l/led</id><block>` + times + `<color>1 0 0</color></block><block>` + times + `</block></light>
-		</plugin></model>
+		</plugin></model><plugin filename="gz-sim-user-commands-system"/>
 		<gz:policies><include_server_config_plugins>false</include_server_config_plugins></gz:policies>`)})
 }
 
@@ -36,8 +37,10 @@ type looks struct {
 	shines            bool
 }
 
-func look(f *servertest.Fixture) looks {
-	view, link := f.View(), f.Entity("m::l")
+func look(f *servertest.Fixture) looks { return lookOf(f, "m") }
+
+func lookOf(f *servertest.Fixture, model string) looks {
+	view, link := f.View(), f.Entity(model+"::l")
 	visual, light := component.Find(view, link, component.Visual, "led"), component.Find(view, link, component.Light, "led")
 	material := component.Material.Of(view, visual)
 	return looks{
@@ -78,6 +81,20 @@ func TestVisualBlinksWithItsLight(t *testing.T) {
 			f.Expect()
 		})
 	}
+}
+
+func TestACloneThatIsMadeInTheDarkBlinksAsTheOriginalDoes(t *testing.T) {
+	f := start(t, `<visual name="led"><geometry><sphere/></geometry><material><diffuse>0 0 1</diffuse><emissive>0 1 0</emissive></material></visual>`)
+	f.Step(14)
+	f.Request("/world/w/create", &msgs.EntityFactory{From: &msgs.EntityFactory_CloneName{CloneName: "m"}, Name: "twin"})
+	for _, want := range []looks{{red, red, 0, true}, {red, black, 0.2, false}, {blue, green, 0, true}} {
+		f.Step(5)
+		if got := lookOf(f, "twin"); got != want {
+			t.Errorf("at %v: got %v, want %v", f.SimTime(), got, want)
+		}
+		f.Step(5)
+	}
+	f.Expect()
 }
 
 func TestWithoutAVisualInItsLinkOnlyTheLightBlinks(t *testing.T) {

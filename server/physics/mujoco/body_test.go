@@ -2,9 +2,11 @@ package mujoco_test
 
 import (
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/physics"
@@ -72,6 +74,21 @@ func triangles(corners ...spatial.Vec3) sdf.Geometry {
 		part.Indices = append(part.Indices, uint32(i))
 	}
 	return sdf.Geometry{Shape: sdf.Mesh, Mesh: &mesh.Mesh{Parts: []mesh.Part{part}}, Scale: v(1, 1, 1)}
+}
+
+func TestTheMeshOfARemovedBodyIsFreed(t *testing.T) {
+	w := newWorld(t, mujoco.New)
+	sheet := func() weak.Pointer[mesh.Mesh] {
+		geometry := triangles(v(-5, -5, 1), v(9, -5, 1), v(2, 9, 1))
+		w.add(fixed(ground, geometry))
+		return weak.Make(geometry.Mesh)
+	}()
+	w.run(1)
+	w.RemoveBody(ground)
+	w.run(1)
+	if runtime.GC(); sheet.Value() != nil {
+		t.Error("the engine still holds the mesh")
+	}
 }
 
 func TestABallRestsOnTerrainAndOnAFlatMesh(t *testing.T) {

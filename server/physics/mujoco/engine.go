@@ -3,6 +3,7 @@ package mujoco
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"time"
 
@@ -90,6 +91,18 @@ func (e *engine) discard() {
 		e.model.Close()
 	}
 	e.model = nil
+}
+
+// forgetRemoved drops the hulls and the remarks of what is no longer there.
+func (e *engine) forgetRemoved() {
+	used := map[*hull]bool{}
+	for _, s := range e.shapes {
+		used[s.hull] = true
+	}
+	maps.DeleteFunc(e.hulls, func(_ sdf.Geometry, h *hull) bool { return !used[h] })
+	maps.DeleteFunc(e.said, func(r remark, _ bool) bool {
+		return r.about != physics.World && e.bodies[r.about] == nil && e.shapes[r.about] == nil && e.joints[r.about] == nil
+	})
 }
 
 func (e *engine) nextStamp() uint64 {

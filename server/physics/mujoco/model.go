@@ -39,6 +39,7 @@ func (e *engine) built() *model {
 	if e.model != nil {
 		return e.model
 	}
+	e.forgetRemoved()
 	f := e.newForest()
 	for _, b := range f.bodies {
 		for _, s := range b.shapes {

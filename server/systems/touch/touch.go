@@ -23,6 +23,9 @@ func Register(registry *system.Registry) {
 	})
 }
 
+// mostRemembered keeps the memory flat in a world where things come and go.
+const mostRemembered = 1024
+
 type sentry struct {
 	// Target is any part of the path of a collision, such as "world/w/model/box/link/l/collision/c".
 	Target    string        `sdf:",required"`
@@ -116,6 +119,9 @@ func (s *sentry) feelsTarget(view ecs.View) bool {
 func (s *sentry) isTarget(view ecs.View, collision ecs.Entity) bool {
 	is, known := s.targets[collision]
 	if !known {
+		if len(s.targets) >= mostRemembered {
+			clear(s.targets)
+		}
 		path := "world/" + component.Name.Of(view, component.WorldEntity(view))
 		for _, e := range component.Path(view, collision) {
 			kind := "/model/"

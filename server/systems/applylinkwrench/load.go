@@ -9,6 +9,7 @@ import (
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
@@ -93,15 +94,7 @@ func linkOf(entities ecs.View, e ecs.Entity) ecs.Entity {
 	if !component.Model.Has(entities, e) {
 		return ecs.None
 	}
-	if link := component.CanonicalLink.Of(entities, e); entities.Exists(link) {
-		return link
-	}
-	for child := range entities.Children(e) {
-		if link := linkOf(entities, child); link != ecs.None {
-			return link
-		}
-	}
-	return ecs.None
+	return system.Model{Entity: e}.CanonicalLink(entities).Entity
 }
 
 // target names an entity by its id, or else by its name and kind.

@@ -61,7 +61,7 @@ func (m *manual) checkFlags(arguments []string) error {
 	}
 	_, flags, _ := strings.Cut(help, "\nFlags:")
 	for _, word := range rest {
-		if flag := flagWord.FindString(word); flag != "" && !regexp.MustCompile(`(?m)^ +(-\w, )?`+flag+`[ ,]`).MatchString(flags) {
+		if flag := flagWord.FindString(word); flag != "" && !regexp.MustCompile(`(?m)^ +(-\w, )?`+flag+`[ ,[]`).MatchString(flags) {
 			return fmt.Errorf("pergola %s has no flag %s", subcommand, flag)
 		}
 	}

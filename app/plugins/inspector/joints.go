@@ -15,13 +15,11 @@ import (
 // mostJoints keeps the form of a huge model quick. Each joint has a form of its own as well.
 const mostJoints = 60
 
-var settableAxes = map[sdf.JointType]int{sdf.Revolute: 1, sdf.Continuous: 1, sdf.Prismatic: 1, sdf.Screw: 1, sdf.Universal: 2, sdf.Revolute2: 2}
-
 // jointsSection has a row for each axis in a model.
 func (f *form) jointsSection() {
 	rows := 0
 	for _, joint := range entities.Within(f.view, f.entity, component.Joint) {
-		for axis := range settableAxes[component.Joint.Of(f.view, joint).Type] {
+		for axis := range entities.SettableAxes[component.Joint.Of(f.view, joint).Type] {
 			if rows++; rows == 1 {
 				f.heading("Joints")
 			}
@@ -43,7 +41,7 @@ func (f *form) jointSection() {
 	f.text("Type", string(joint.Type))
 	f.text("Parent", cmp.Or(component.Name.Of(f.view, joint.Parent), sdf.WorldFrame))
 	f.text("Child", component.Name.Of(f.view, joint.Child))
-	for axis := range settableAxes[joint.Type] {
+	for axis := range entities.SettableAxes[joint.Type] {
 		f.heading("Axis" + secondAxis(axis))
 		f.jointRow("Position", f.entity, axis)
 		f.numberRow("Velocity", plain(unitOf(joint)+"/s", 0),

@@ -43,8 +43,6 @@ func (a axis) span() (low, high float64) {
 	return a.lower, a.upper
 }
 
-var axisCounts = map[sdf.JointType]int{sdf.Revolute: 1, sdf.Continuous: 1, sdf.Prismatic: 1, sdf.Screw: 1, sdf.Universal: 2, sdf.Revolute2: 2}
-
 // axesOf lists the axes of a model's own joints, and those of nested models that its systems drive.
 // Those that only follow another are left out.
 func axesOf(view ecs.View, model ecs.Entity) (axes []axis) {
@@ -54,7 +52,7 @@ func axesOf(view ecs.View, model ecs.Entity) (axes []axis) {
 	drives, prefix := drivesOf(view, model), component.ScopedName(view, model)+"::"
 	for _, e := range entities.Within(view, model, component.Joint) {
 		joint, name := component.Joint.Of(view, e), strings.TrimPrefix(component.ScopedName(view, e), prefix)
-		for index := range axisCounts[joint.Type] {
+		for index := range entities.SettableAxes[joint.Type] {
 			a := axis{joint: e, index: index, name: name, unit: "rad", lower: joint.Axes[index].Lower, upper: joint.Axes[index].Upper}
 			if joint.Type == sdf.Prismatic {
 				a.unit = "m"

@@ -18,6 +18,9 @@ var lightIcons = map[sdf.LightType]icon.Icon{
 	sdf.PointLight: icon.PointLight, sdf.DirectionalLight: icon.DirectionalLight, sdf.SpotLight: icon.SpotLight,
 }
 
+// SettableAxes holds, for each type of joint, how many axes have a position that the user can set.
+var SettableAxes = map[sdf.JointType]int{sdf.Revolute: 1, sdf.Continuous: 1, sdf.Prismatic: 1, sdf.Screw: 1, sdf.Universal: 2, sdf.Revolute2: 2}
+
 // Describe says what an entity is, in a word and in a picture.
 func Describe(view ecs.View, e ecs.Entity) (kind string, picture icon.Icon) {
 	switch {

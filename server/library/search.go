@@ -165,9 +165,20 @@ func (s Search[Registry, Plugin]) unknown(filename string) problem.Problem {
 		return cause.Advise("%s", advice)
 	}
 	if nearest, ok := xmlfile.Nearest(name, s.Names()); ok && nearest != name {
-		return cause.Advise("did you mean %s?", nearest)
+		// Gazebo's names are mostly their common ends, which must not make two look alike.
+		if _, alike := xmlfile.Nearest(middle(name), []string{middle(nearest)}); alike {
+			return cause.Advise("did you mean %s?", nearest)
+		}
 	}
 	return cause.Advise("`pergola plugin list` shows what there is, and where a library is sought")
+}
+
+// middle returns a name without what is before its second dash and after its last, if it has three.
+func middle(name string) string {
+	if words := strings.Split(name, "-"); len(words) > 3 {
+		return strings.Join(words[2:len(words)-1], "-")
+	}
+	return name
 }
 
 func (s Search[Registry, Plugin]) report(p problem.Problem) {

@@ -74,7 +74,7 @@ func (l *Log) Export(ctx context.Context, to io.Writer, selection Selection) err
 		return err
 	}
 	if x.NoPoses && !x.joints {
-		l.report(l.place.Warningf("there are no joint values to export").Advise("Gazebo records them only if a system asks for them"))
+		l.report(l.place.Warningf("there are no joint values to export").Advise("the world has no joint that moves, or Gazebo recorded it and no system asked for them"))
 	}
 	for _, name := range x.Names {
 		if !x.matched[name] {

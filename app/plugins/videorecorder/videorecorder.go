@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -31,6 +32,8 @@ const (
 	frameTime = time.Second / framesPerSecond
 	// queued is how many pictures may wait for the encoder. Beyond that the next one stands for more frames.
 	queued = 8
+	// closingTime is how long the window waits for the encoder when the plugin goes.
+	closingTime = 10 * time.Second
 )
 
 // Register offers the plugin.
@@ -54,6 +57,8 @@ type recorder struct {
 	take   *take
 	saving int
 	pulse  pulse.Pulse
+	// writing counts the goroutines that write films.
+	writing sync.WaitGroup
 }
 
 // take is one recording.
@@ -84,7 +89,7 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (_ fyne.CanvasObject, er
 		return nil, err
 	}
 	host.Entities()
-	host.OnClose(func() { r.stop(func(error) {}) })
+	host.OnClose(r.close)
 	return r.build(), errors.Join(
 		transport.Serve(host.Node(), "/gui/record_video", r.serve),
 		simclock.Follow(host, plugin.WorldTopic(host, "stats"), func(passed time.Duration, _ bool) {
@@ -143,7 +148,9 @@ func (r *recorder) start(stem, format string) error {
 	// The last place is kept for the picture that ends the film.
 	t := &take{shots: make(chan shot, queued+1), began: time.Now(), useSimTime: r.useSimTime}
 	r.take = t
+	r.writing.Add(1)
 	r.host.Go(func(context.Context) {
+		defer r.writing.Done()
 		path, err := wanted.develop(t.shots)
 		r.host.Do(func() { r.finish(t, path, err) })
 	})
@@ -179,6 +186,21 @@ func (r *recorder) stop(saved func(error)) {
 	r.take.saved, r.take = saved, nil
 	r.saving++
 	r.show()
+}
+
+// close waits for the films to be whole, since the program may be about to end.
+func (r *recorder) close() {
+	r.stop(func(error) {})
+	written := make(chan struct{})
+	go func() {
+		r.writing.Wait()
+		close(written)
+	}()
+	select {
+	case <-written:
+	case <-time.After(closingTime):
+		r.host.Report(problem.Place{}.Warningf("the video was still being written after %v, and may lack its end", closingTime))
+	}
 }
 
 func (r *recorder) finish(t *take, path string, err error) {

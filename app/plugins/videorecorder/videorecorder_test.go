@@ -96,3 +96,16 @@ func TestAFilmThatCannotBeWrittenStopsAndSaysSo(t *testing.T) {
 		t.Error("the recording goes on")
 	}
 }
+
+func TestAFilmIsWholeOnceThePluginHasClosed(t *testing.T) {
+	f := plugintest.New(t, "")
+	f.ShareScene().Frame = grey(50, 1280, 720)
+	instance := f.Load(Register, "")
+	stem := filepath.Join(t.TempDir(), "film")
+	plugintest.Ask[*msgs.Boolean](f, "/gui/record_video", &msgs.VideoRecord{Start: true, SaveFilename: stem + ".png"})
+	instance.Close()
+	data, _ := os.ReadFile(filepath.Join(stem, "000001.png"))
+	if _, err := png.Decode(bytes.NewReader(data)); err != nil {
+		t.Errorf("the first frame: %v", err)
+	}
+}

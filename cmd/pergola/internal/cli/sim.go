@@ -49,7 +49,7 @@ func newSimCommand(graphics Graphics) *cobra.Command {
 			"under GZ_SIM_RESOURCE_PATH, and among the built-in examples. Ctrl-C ends the run.",
 		Example: `  pergola sim -r world.sdf
   pergola sim -s -r --iterations 2000 --dump-poses - world.sdf
-  pergola sim -s -r --iterations 500 --publish '/model/arm/joint/elbow/cmd_vel=data: 1' arm.sdf`,
+  pergola sim -s -r --iterations 500 --publish '/model/arm/joint/elbow/0/cmd_pos=data: 1' arm`,
 		Version:           Version,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeWorlds,

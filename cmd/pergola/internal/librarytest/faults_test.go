@@ -85,6 +85,8 @@ func TestWellKnownPluginsThatWeLackGetAdvice(t *testing.T) {
 	u.writeWorld(`<plugin filename="libgazebo_ros_diff_drive.so" name="drive"/><plugin filename="gz_ros2_control-system" name="control"/>
 		<plugin filename="gz-sim-phisics-system" name=""/>`)
 	u.want(u.run("pergola check world.sdf"), `its successor is filename="gz-sim-diff-drive-system"`, "it is a C++ plugin", "did you mean gz-sim-physics-system?")
+	u.writeWorld(`<plugin filename="gz-sim-lens-flare-system" name=""/>`)
+	u.want(u.run("pergola check world.sdf"), "`pergola plugin list` shows what there is")
 }
 
 func TestMistakesInBuilding(t *testing.T) {

@@ -89,8 +89,12 @@ func Run(ctx context.Context, options Options) error {
 	}})
 	s.window.SetOnDropped(s.dropped)
 	defer context.AfterFunc(ctx, func() {
+		fyne.Do(func() {
+			if native.IsRunning() { // If Fyne was first to quit, this is not the UI thread, and there are no windows.
+				s.quit()
+			}
+		})
 		signal.Reset(os.Interrupt, syscall.SIGTERM) // Fyne would swallow a second one, which must end a stuck program.
-		fyne.Do(s.quit)
 	})()
 	// As it stops, Fyne rewrites its preferences, and its own watcher may then log an empty file.
 	application.Lifecycle().SetOnStopped(func() { log.SetOutput(io.Discard) })

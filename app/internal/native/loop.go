@@ -12,6 +12,9 @@ import (
 //go:linkname loopRuns fyne.io/fyne/v2/internal/driver/glfw.running
 var loopRuns atomic.Bool
 
+// IsRunning reports whether Fyne's loop has begun, and has not been told to quit.
+func IsRunning() bool { return loopRuns.Load() }
+
 // Run runs the application inside guard, and carries on after each panic that guard recovers from.
 //
 // Fyne calls widgets' layouts and generators straight from its loop, where nothing can be put round

@@ -81,12 +81,13 @@ func (s *Space) Refit(id ID) {
 		c.padding = c.margin
 		return
 	}
-	if c.leaf != 0 {
-		s.treeOf(c).remove(c.leaf)
-	}
 	c.padding = c.wantedPadding()
 	c.padded, c.inside = c.bounds().padded(c.margin+c.padding), c.margin+c.padding
-	c.leaf = s.treeOf(c).insert(id, c.padded)
+	if c.leaf == 0 {
+		c.leaf = s.treeOf(c).insert(id, c.padded)
+	} else {
+		c.leaf = s.treeOf(c).move(c.leaf, c.padded)
+	}
 }
 
 // IsApart reports whether a pair's shapes, when they last missed each other, were too

@@ -159,6 +159,40 @@ func TestTreeStaysShallow(t *testing.T) {
 	}
 }
 
+func TestTreeStaysTightAsShapesTravel(t *testing.T) {
+	const count, field = 500, 100
+	r := rand.New(rand.NewPCG(1, 2))
+	var travelled, fresh tree
+	places, courses, leaves := make([]vec, count), make([]vec, count), make([]int32, count)
+	around := func(i int) bounds { return bounds{places[i], places[i]}.padded(0.5) }
+	for i := range count {
+		places[i] = spatial.V(field*r.Float64(), field*r.Float64(), 0)
+		courses[i] = spatial.V(field*r.Float64(), field*r.Float64(), 0).Sub(places[i])
+		leaves[i] = travelled.insert(ID(i), around(i))
+	}
+	const moves = 1000
+	for range moves {
+		for i := range count {
+			places[i] = places[i].AddScaled(courses[i], 1.0/moves)
+			leaves[i] = travelled.move(leaves[i], around(i))
+		}
+	}
+	for i := range count {
+		fresh.insert(ID(i), around(i))
+	}
+	if got, want := travelled.areaUnder(travelled.root), fresh.areaUnder(fresh.root); got > 1.5*want {
+		t.Errorf("the nodes' areas add up to %.0f, and those of a fresh tree to %.0f", got, want)
+	}
+}
+
+func (t *tree) areaUnder(i int32) float64 {
+	n := &t.nodes[i]
+	if n.height == 0 {
+		return 0
+	}
+	return n.bounds.area() + t.areaUnder(n.children[0]) + t.areaUnder(n.children[1])
+}
+
 // heap is shapes on a plane, jostling in a lattice tight enough for them to touch.
 type heap struct {
 	space Space

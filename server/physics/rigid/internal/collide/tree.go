@@ -16,6 +16,8 @@ type node struct {
 	// height is zero for a leaf.
 	height int32
 	id     ID
+	// nudges counts the moves of a leaf since it last looked for its place.
+	nudges int32
 }
 
 func (t *tree) allocate(n node) int32 {
@@ -46,6 +48,29 @@ func (t *tree) insert(id ID, b bounds) int32 {
 	t.adopt(joint, 0, sibling)
 	t.adopt(joint, 1, leaf)
 	t.repair(joint)
+	return leaf
+}
+
+// mostNudges keeps shapes that travel together from stretching the nodes above them for long.
+const mostNudges = 8
+
+// move gives a leaf new bounds, and returns it or its successor. After a short way
+// it mostly still belongs where it hangs, which spares the walk from the root.
+func (t *tree) move(leaf int32, b bounds) int32 {
+	n := &t.nodes[leaf]
+	if n.nudges == mostNudges || !n.bounds.overlaps(&b) {
+		id := n.id
+		t.remove(leaf)
+		return t.insert(id, b)
+	}
+	n.bounds = b
+	n.nudges++
+	for i := n.parent; i != 0; i = t.nodes[i].parent {
+		before := t.nodes[i].bounds
+		if t.refit(i); t.nodes[i].bounds == before {
+			break
+		}
+	}
 	return leaf
 }
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pergola-sim/pergola/server/internal/charset"
+	"github.com/pergola-sim/pergola/server/charset"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 

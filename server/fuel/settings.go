@@ -10,7 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/pergola-sim/pergola/server/internal/charset"
+	"github.com/pergola-sim/pergola/server/charset"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pergola-sim/pergola/server/internal/charset"
+	"github.com/pergola-sim/pergola/server/charset"
 	"github.com/pergola-sim/pergola/server/problem"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/pergola-sim/pergola/server/internal/charset"
+	"github.com/pergola-sim/pergola/server/charset"
 )
 
 // Find follows names from a folder. One that is not there as written stands for the entry

@@ -51,7 +51,7 @@ func calls(text string) (all [][]string) {
 	redirected := false
 	for _, token := range append(shellToken.FindAllString(text, -1), ";") {
 		switch {
-		case token == "$(" || strings.Contains("|&;()`", token):
+		case slices.Contains([]string{"$(", "|", "&", ";", "(", ")", "`"}, token):
 			if len(words) > 0 {
 				all = append(all, words)
 			}

@@ -62,8 +62,8 @@ func valueOf(t *testing.T, file, name string) float64 {
 		t.Fatalf("%s has no constant %s", file, name)
 	}
 	expression := strings.Replace(string(found[1]), "time.Second", "1", 1)
-	if strings.Contains(expression, "maxTriangles") {
-		expression = strings.Replace(expression, "maxTriangles", fmt.Sprint(valueOf(t, "mesh/reading.go", "maxTriangles")), 1)
+	if before, after, uses := strings.Cut(expression, "maxTriangles"); uses {
+		expression = before + fmt.Sprint(valueOf(t, "mesh/reading.go", "maxTriangles")) + after
 	}
 	result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, expression)
 	must(t, err)

@@ -121,5 +121,5 @@ func describe(t *testing.T, m *mesh.Material) string {
 	}
 	pixels, err := m.AlbedoMap.Image()
 	must(t, err)
-	return fmt.Sprint(m.Diffuse, m.Lighting, m.DoubleSided, " pixels ", pixels.Pix)
+	return fmt.Sprint(m.Diffuse, m.Lighting, m.DoubleSided, fmt.Sprintf(" pixels %d", pixels.Pix))
 }

@@ -140,3 +140,12 @@ func TestAUsersSystemComesAndGoesWithServerConfig(t *testing.T) {
 	await("its earlier code still runs")
 	await("added tally")
 }
+
+func TestAUsersSystemIsAddedByRequest(t *testing.T) {
+	u := newUser(t)
+	u.write(".gz/sim/plugins/libtally.so", u.library("share/pergola/src/server/examples/counter"))
+	u.start("sim -s -r -v empty")("Physics is loaded")
+	const service = "pergola service --timeout 60000 -s /world/empty/"
+	u.want(u.run(service+`entity/system/add -r 'plugins {filename: "tally", name: "counter"}'`), "data: true")
+	u.want(u.run(service+"system/loaded -r"), `filename: "tally"`)
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -37,10 +38,10 @@ func (e *engine) AddBody(d physics.Body) (err error) {
 	if d.ID == physics.World || e.bodies[d.ID] != nil {
 		return errTaken(d.ID)
 	}
-	if d.Pose, err = checkedPose(d.Pose); err != nil {
+	if d.Pose, err = check.Pose(d.Pose); err != nil {
 		return err
 	}
-	if !isModerateTwist(d.Velocity) {
+	if !check.IsModerateTwist(d.Velocity) {
 		return errors.New("the velocity is too large or is not a number")
 	}
 	b := &body{age: e.nextStamp()}
@@ -134,7 +135,7 @@ func (e *engine) checkBody(b *body, d *physics.Body) error {
 // mendInertial gives a mere frame, a point or a thin rod the least mass and inertia that the default engine does.
 func mendInertial(inertial *sdf.Inertial) (err error) {
 	const leastMass, leastGyration = 1e-6, 1e-6
-	if !areAmounts(inertial.Mass) {
+	if !check.AreAmounts(inertial.Mass) {
 		return fmt.Errorf("the mass is %g, but must be finite and not negative", inertial.Mass)
 	}
 	inertial.Mass = cmp.Or(inertial.Mass, leastMass)
@@ -144,7 +145,7 @@ func mendInertial(inertial *sdf.Inertial) (err error) {
 	if !isPositive(inertial.Inertia) {
 		return errors.New("the inertia must be finite and not negative about every axis")
 	}
-	inertial.Pose, err = checkedPose(inertial.Pose)
+	inertial.Pose, err = check.Pose(inertial.Pose)
 	return err
 }
 

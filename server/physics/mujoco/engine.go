@@ -4,25 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"time"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/mujoco/internal/native"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
-type vec3 = spatial.Vec3
-
-const (
-	// largest bounds positions and speeds at the interface, and blownUp after a step.
-	largest = 1e9
-	blownUp = 1e10
-
-	usualStep = 0.001
-)
+const usualStep = 0.001
 
 // engine keeps the whole state in its bodies and joints. MuJoCo's model is made from
 // them, and an edit that the model cannot take in place drops it until it is next needed.
@@ -68,7 +60,7 @@ func newEngine(library *native.Library, report func(physics.ID, problem.Problem)
 }
 
 func (e *engine) SetGravity(gravity vec3) error {
-	if !isModerate(gravity) {
+	if !check.IsModerate(gravity) {
 		return errors.New("the gravity is too large or is not a number")
 	}
 	e.gravity = gravity
@@ -125,71 +117,6 @@ func (e *engine) warn(about physics.ID, message string) {
 	}
 }
 
-func isModerate(v vec3) bool { return v.Dot(v) <= largest*largest }
-
-func isModerateTwist(t spatial.Twist) bool { return isModerate(t.Linear) && isModerate(t.Angular) }
-
-// areAmounts reports whether all the values are finite and not negative.
-func areAmounts(values ...float64) bool {
-	for _, value := range values {
-		if !(value >= 0 && value <= math.MaxFloat64) {
-			return false
-		}
-	}
-	return true
-}
-
-// checkedPose returns the pose with its rotation made a unit quaternion.
-func checkedPose(pose spatial.Pose) (spatial.Pose, error) {
-	q := pose.Rotation
-	if !isModerate(pose.Position) || !isModerate(spatial.V(q.X, q.Y, q.Z)) || !(math.Abs(q.W) <= largest) {
-		return pose, errors.New("the pose is too large or is not a number")
-	}
-	pose.Rotation = q.Normalized()
-	return pose, nil
-}
-
 func errUnknown(kind string, id physics.ID) error { return fmt.Errorf("there is no %s %d", kind, id) }
 
 func errTaken(id physics.ID) error { return fmt.Errorf("the id %d is taken", id) }
-
-func clamp(x, low, high float64) float64 { return max(low, min(high, x)) }
-
-// shifted returns a rigid motion's twist at a point that lies at arm from where it was given.
-func shifted(t spatial.Twist, arm vec3) spatial.Twist {
-	return spatial.Twist{Linear: t.Linear.Add(t.Angular.Cross(arm)), Angular: t.Angular}
-}
-
-func sum(a, b spatial.Twist) spatial.Twist {
-	return spatial.Twist{Linear: a.Linear.Add(b.Linear), Angular: a.Angular.Add(b.Angular)}
-}
-
-func difference(a, b spatial.Twist) spatial.Twist {
-	return spatial.Twist{Linear: a.Linear.Sub(b.Linear), Angular: a.Angular.Sub(b.Angular)}
-}
-
-// turn returns the rotation of a rotation vector.
-func turn(v vec3) spatial.Quat {
-	angle := v.Length()
-	if angle == 0 {
-		return spatial.NoRotation()
-	}
-	return spatial.AxisAngle(v.Scale(1/angle), angle)
-}
-
-func rotationVector(q spatial.Quat) vec3 {
-	axis := spatial.V(q.X, q.Y, q.Z)
-	sine := axis.Length()
-	if sine == 0 {
-		return vec3{}
-	}
-	return axis.Scale(math.Copysign(2*spatial.Atan2(sine, math.Abs(q.W)), q.W) / sine)
-}
-
-func vectorAt(values []float64) vec3 { return spatial.V(values[0], values[1], values[2]) }
-
-func putVector(into []float64, v vec3) { into[0], into[1], into[2] = v.X, v.Y, v.Z }
-
-func putRotation(into []float64, q spatial.Quat) {
-	into[0], into[1], into[2], into[3] = q.W, q.X, q.Y, q.Z
-}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -50,7 +51,7 @@ func (e *engine) AddJoint(d physics.Joint) (err error) {
 	if d.ID == 0 || e.joints[d.ID] != nil {
 		return errTaken(d.ID)
 	}
-	if d.Pose, err = checkedPose(d.Pose); err != nil {
+	if d.Pose, err = check.Pose(d.Pose); err != nil {
 		return err
 	}
 	j := &joint{Joint: d, motors: make([]motor, freedoms[d.Type]), age: e.nextStamp()}
@@ -97,35 +98,8 @@ func (j *joint) check() error {
 		return fmt.Errorf("there is no type of joint named %q", j.Type)
 	case j.Parent == j.Child || j.Child == physics.World:
 		return errors.New("a joint's child must be a body other than its parent")
-	case !isModerate(vectorAt(j.Position[:])) || !isModerate(spatial.V(j.ThreadPitch, j.GearboxRatio, 0)):
-		return errors.New("the joint's position, thread pitch or gearbox ratio is too large or is not a number")
 	}
-	for i, a := range j.Axes[:j.axisCount()] {
-		switch m := a.Mimic; {
-		case !isModerate(a.Direction) || a.Direction.Length() == 0:
-			return fmt.Errorf("axis %d has no direction", i+1)
-		case j.Leaders[i] == 0:
-		case m.Axis < 0 || m.Axis > 1 || !isModerate(spatial.V(m.Multiplier, m.Offset, m.Reference)):
-			return fmt.Errorf("axis %d must mimic a first or second axis, with finite numbers", i+1)
-		case j.Leaders[i] == j.ID && m.Axis == i:
-			return fmt.Errorf("axis %d cannot mimic itself", i+1)
-		}
-	}
-	return checkAxes(j.Axes[:j.axisCount()])
-}
-
-func checkAxes(axes []sdf.Axis) error {
-	for i, a := range axes {
-		switch {
-		case !(a.Lower <= a.Upper && a.Lower <= largest && a.Upper >= -largest):
-			return fmt.Errorf("axis %d has no position between its limits of %g and %g", i+1, a.Lower, a.Upper)
-		case !(a.Effort >= 0 && a.Velocity >= 0):
-			return fmt.Errorf("axis %d has an effort limit of %g and a speed limit of %g, but neither can be negative", i+1, a.Effort, a.Velocity)
-		case !areAmounts(a.Damping, a.Friction, a.SpringStiffness, math.Abs(a.SpringReference)):
-			return fmt.Errorf("axis %d needs damping, friction and a spring that are finite and not negative", i+1)
-		}
-	}
-	return nil
+	return check.Joint(&j.Joint, j.axisCount())
 }
 
 // configure gives the motors their settings. A ball joint has none, as in Gazebo.
@@ -198,7 +172,7 @@ func (e *engine) UpdateJoint(id physics.ID, axes [2]sdf.Axis) error {
 	if j == nil {
 		return errUnknown("joint", id)
 	}
-	if err := checkAxes(axes[:j.axisCount()]); err != nil {
+	if err := check.Axes(axes[:j.axisCount()]); err != nil {
 		return err
 	}
 	before := slices.Clone(j.motors)

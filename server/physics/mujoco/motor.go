@@ -2,10 +2,10 @@ package mujoco
 
 import (
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/sdf"
 )
 
@@ -51,19 +51,11 @@ func (e *engine) CommandJoint(id physics.ID, axis int, command physics.Command, 
 }
 
 func (j *joint) checkCommand(axis int, command physics.Command, value float64) error {
-	switch {
-	case j.Type == sdf.Gearbox:
-		return errors.New("a gearbox takes no commands: drive the joint of one of its gears")
-	case axis < 0 || axis >= len(j.motors):
-		return fmt.Errorf("a %s joint has no axis %d", j.Type, axis+1)
-	case command < physics.Force || command > physics.ResetVelocity:
-		return fmt.Errorf("there is no command numbered %d", command)
-	case !areAmounts(math.Abs(value)) || command != physics.Force && math.Abs(value) > largest:
-		return fmt.Errorf("the command of %g is too large or is not a number", value)
-	case !j.parent.isDynamic() && !j.child.isDynamic():
-		return errors.New("the joint cannot move, since both its bodies are static or kinematic")
+	err := check.Command(j.Type, len(j.motors), axis, command, value)
+	if err == nil && !j.parent.isDynamic() && !j.child.isDynamic() {
+		return check.ErrImmovable
 	}
-	return nil
+	return err
 }
 
 // plan returns the force to apply in a step, and the bound on the force of the motor's row.

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -15,7 +16,7 @@ func moved(pose, by spatial.Pose) spatial.Pose {
 }
 
 func (e *engine) Move(ids []physics.ID, by spatial.Pose) error {
-	by, err := checkedPose(by)
+	by, err := check.Pose(by)
 	if err != nil {
 		return err
 	}
@@ -29,7 +30,7 @@ func (e *engine) Move(ids []physics.ID, by spatial.Pose) error {
 	}
 	bodies = e.jointedTo(bodies, func(*body) bool { return true })
 	for _, b := range bodies {
-		if !isModerate(by.Apply(b.Pose.Position)) {
+		if !check.IsModerate(by.Apply(b.Pose.Position)) {
 			return errors.New("the new position is too far away")
 		}
 	}
@@ -79,7 +80,7 @@ func (e *engine) SetVelocity(id physics.ID, velocity spatial.Twist) error {
 	if b == nil {
 		return errUnknown("body", id)
 	}
-	if !isModerateTwist(velocity) {
+	if !check.IsModerateTwist(velocity) {
 		return errors.New("the velocity is too large or is not a number")
 	}
 	e.catchUp()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/mujoco/internal/native"
 	"github.com/pergola-sim/pergola/server/sdf"
 )
@@ -50,34 +51,26 @@ func (s *shape) filter() native.Filter {
 }
 
 func checkShape(d *physics.Shape) error {
-	if _, err := checkedPose(d.Pose); err != nil {
+	if err := check.Shape(d); err != nil {
 		return err
-	}
-	switch s := &d.Surface; {
-	case !(s.Mu >= 0 && s.Mu2 >= 0):
-		return fmt.Errorf("mu is %g and mu2 is %g, but neither can be negative", s.Mu, s.Mu2)
-	case !areAmounts(s.Slip1, s.Slip2, s.Restitution):
-		return errors.New("slip and restitution must be finite and not negative")
-	case !isModerate(s.FrictionDirection) || !isModerate(d.SurfaceVelocity):
-		return errors.New("the friction direction or the surface velocity is too large or is not a number")
 	}
 	return checkGeometry(&d.Geometry)
 }
 
 func checkGeometry(g *sdf.Geometry) error {
 	for _, size := range [...]vec3{g.Size, g.Radii, {X: g.Radius, Y: g.Length}} {
-		if !areAmounts(size.X, size.Y, size.Z) || !isModerate(size) {
+		if !check.AreAmounts(size.X, size.Y, size.Z) || !check.IsModerate(size) {
 			return fmt.Errorf("the %s's size is negative, too large or not a number", g.Shape)
 		}
 	}
 	switch g.Shape {
 	case sdf.Box, sdf.Sphere, sdf.Cylinder, sdf.Capsule, sdf.Cone, sdf.Ellipsoid:
 	case sdf.Plane:
-		if !isModerate(g.Normal) || g.Normal.Length() == 0 {
+		if !check.IsModerate(g.Normal) || g.Normal.Length() == 0 {
 			return errors.New("the plane has no normal")
 		}
 	case sdf.Mesh, sdf.Polyline:
-		if g.Mesh == nil || !isModerate(g.Scale) {
+		if g.Mesh == nil || !check.IsModerate(g.Scale) {
 			return errors.New("the mesh has not been loaded, or its scale is not a number")
 		}
 	case sdf.Heightmap:
@@ -105,8 +98,8 @@ func (e *engine) CommandTrack(id physics.ID, track physics.Track) error {
 	if s == nil {
 		return errUnknown("shape", id)
 	}
-	if !isModerate(track.Axle) || track.Axle.Length() == 0 || !isModerate(track.Pivot) || !isModerate(vec3{X: track.Speed}) {
-		return errors.New("a track needs an axle, and a speed and a pivot that are finite")
+	if err := check.Track(track); err != nil {
+		return err
 	}
 	if s.track = track; !s.isTrack {
 		s.isTrack, e.tracks = true, append(e.tracks, s)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/mujoco/internal/native"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -24,7 +25,7 @@ const (
 func (e *engine) Step(h float64) *physics.Result {
 	r := &e.result
 	r.Bodies, r.Joints, r.Diverged = r.Bodies[:0], r.Joints[:0], r.Diverged[:0]
-	if !(h > 0 && h <= largest) {
+	if !(h > 0 && h <= check.Largest) {
 		return r
 	}
 	if h != e.h && e.model != nil && e.model.isSprung {
@@ -192,7 +193,7 @@ func (e *engine) finishStep(m *model) error {
 
 func areSound(values []float64) bool {
 	for _, value := range values {
-		if !(math.Abs(value) <= blownUp) {
+		if !(math.Abs(value) <= check.BlownUp) {
 			return false
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/tree"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -45,11 +46,11 @@ func (e *engine) AddBody(d physics.Body) error {
 	if d.ID == physics.World || e.bodies[d.ID] != nil {
 		return fmt.Errorf("the id %d is taken", d.ID)
 	}
-	pose, err := checkedPose(d.Pose)
+	pose, err := check.Pose(d.Pose)
 	if err != nil {
 		return err
 	}
-	if !isModerateTwist(d.Velocity) {
+	if !check.IsModerateTwist(d.Velocity) {
 		return errors.New("the velocity is too large or is not a number")
 	}
 	b := &body{id: d.ID, group: d.Group, age: e.nextStamp()}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/tree"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -62,7 +62,7 @@ func (e *engine) AddJoint(d physics.Joint) error {
 	if err != nil {
 		return err
 	}
-	if d.Pose, err = checkedPose(d.Pose); err != nil {
+	if d.Pose, err = check.Pose(d.Pose); err != nil {
 		return err
 	}
 	if err := checkJoint(&d); err != nil {
@@ -134,7 +134,7 @@ func (e *engine) UpdateJoint(id physics.ID, axes [2]sdf.Axis) error {
 		return errNoJoint(id)
 	}
 	count, _ := tree.AxisCount(j.Type)
-	if err := checkAxes(axes[:count]); err != nil {
+	if err := check.Axes(axes[:count]); err != nil {
 		return err
 	}
 	for i := range axes {
@@ -172,19 +172,11 @@ func (e *engine) CommandJoint(id physics.ID, axis int, command physics.Command, 
 }
 
 func (j *joint) checkCommand(axis int, command physics.Command, value float64) error {
-	switch {
-	case j.Type == sdf.Gearbox:
-		return errors.New("a gearbox takes no commands: drive the joint of one of its gears")
-	case axis < 0 || axis >= len(j.Axes):
-		return fmt.Errorf("a %s joint has no axis %d", j.Type, axis+1)
-	case command < physics.Force || command > physics.ResetVelocity:
-		return fmt.Errorf("there is no command numbered %d", command)
-	case !isFinite(value) || command != physics.Force && math.Abs(value) > largest:
-		return fmt.Errorf("the command of %g is too large or is not a number", value)
-	case j.dynamicMember() == nil:
-		return errors.New("the joint cannot move, since both its bodies are static or kinematic")
+	err := check.Command(j.Type, len(j.Axes), axis, command, value)
+	if err == nil && j.dynamicMember() == nil {
+		return check.ErrImmovable
 	}
-	return nil
+	return err
 }
 
 func (e *engine) JointState(id physics.ID) (state physics.JointState, found bool) {

@@ -4,12 +4,13 @@ import (
 	"errors"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
 
 func (e *engine) Move(ids []physics.ID, by spatial.Pose) error {
-	by, err := checkedPose(by)
+	by, err := check.Pose(by)
 	if err != nil {
 		return err
 	}
@@ -19,7 +20,7 @@ func (e *engine) Move(ids []physics.ID, by spatial.Pose) error {
 		return err
 	}
 	for _, b := range bodies {
-		if !isModerate(by.Apply(b.Pose.Position)) {
+		if !check.IsModerate(by.Apply(b.Pose.Position)) {
 			return errors.New("the new position is too far away")
 		}
 	}
@@ -90,7 +91,7 @@ func (e *engine) SetVelocity(id physics.ID, velocity spatial.Twist) error {
 	if b == nil {
 		return errNoBody(id)
 	}
-	if !isModerateTwist(velocity) {
+	if !check.IsModerateTwist(velocity) {
 		return errors.New("the velocity is too large or is not a number")
 	}
 	e.regroup()

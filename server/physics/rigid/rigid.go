@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/collide"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/crew"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -100,7 +101,7 @@ func (e *engine) nextStamp() uint64 {
 }
 
 func (e *engine) SetGravity(gravity vec3) error {
-	if !isModerate(gravity) {
+	if !check.IsModerate(gravity) {
 		return errors.New("gravity is too large or is not a number")
 	}
 	if gravity == e.gravity {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/collide"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -47,13 +48,11 @@ func (e *engine) checkShapes(b *body, shapes []physics.Shape) error {
 }
 
 func (e *engine) checkShape(d *physics.Shape) error {
-	if _, err := checkedPose(d.Pose); err != nil {
+	if err := check.Shape(d); err != nil {
 		return err
 	}
-	if _, err := e.library.Shape(d.Geometry); err != nil {
-		return err
-	}
-	return checkSurface(d)
+	_, err := e.library.Shape(d.Geometry)
+	return err
 }
 
 // setShapes gives a body checked shapes. If only their surfaces differ from those it
@@ -87,7 +86,7 @@ func sameSolid(s *shape, d physics.Shape) bool {
 
 func (e *engine) newShape(b *body, d *physics.Shape) *shape {
 	s := &shape{Shape: *d, body: b, collider: unplaced}
-	s.offset, _ = checkedPose(d.Pose)
+	s.offset, _ = check.Pose(d.Pose)
 	s.solid, _ = e.library.Shape(d.Geometry)
 	s.centred, s.thickness = s.offset == spatial.Identity(), s.solid.Thickness()
 	if d.Geometry.Shape != sdf.Sphere {

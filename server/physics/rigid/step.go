@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/collide"
 )
 
@@ -11,7 +12,7 @@ import (
 func (e *engine) Step(h float64) *physics.Result {
 	r := &e.result
 	r.Bodies, r.Joints, r.Diverged = r.Bodies[:0], r.Joints[:0], r.Diverged[:0]
-	if !(h > 0 && h <= largest) {
+	if !(h > 0 && h <= check.Largest) {
 		return r
 	}
 	e.startProfile()

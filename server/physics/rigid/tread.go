@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 )
 
 // tread is what was commanded of a shape's surface, each part with the step that it is for.
@@ -25,7 +26,7 @@ func (e *engine) treadOf(id physics.ID) (*shape, error) {
 }
 
 func (e *engine) CommandSlip(id physics.ID, slip physics.Slip) error {
-	if !isNonNegative(slip.First, slip.Second) {
+	if !check.AreAmounts(slip.First, slip.Second) {
 		return errors.New("slip must be finite and not negative")
 	}
 	s, err := e.treadOf(id)
@@ -40,8 +41,8 @@ func (e *engine) CommandSlip(id physics.ID, slip physics.Slip) error {
 }
 
 func (e *engine) CommandTrack(id physics.ID, track physics.Track) error {
-	if !isModerate(track.Axle) || track.Axle.Length() == 0 || !isModerate(track.Pivot) || !isModerate(vec3{X: track.Speed}) {
-		return errors.New("a track needs an axle with a direction, and a speed and a pivot that are numbers and not too large")
+	if err := check.Track(track); err != nil {
+		return err
 	}
 	s, err := e.treadOf(id)
 	if err != nil {

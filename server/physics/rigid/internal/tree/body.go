@@ -5,13 +5,11 @@ package tree
 
 import (
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/inplace"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
-
-// Limit is the size, in SI units, past which a position or a speed has blown up.
-const Limit = 1e10
 
 // Mechanism is a lone body or a tree: dynamic bodies that move as one unit.
 type Mechanism interface {
@@ -44,7 +42,7 @@ func (s *State) VelocityAt(point spatial.Vec3) spatial.Vec3 {
 
 func (s *State) isSane() bool {
 	p, v, w := s.Pose.Position, s.Velocity.Linear, s.Velocity.Angular
-	return p.Dot(p)+v.Dot(v)+w.Dot(w)+s.Pose.Rotation.W < Limit*Limit
+	return p.Dot(p)+v.Dot(v)+w.Dot(w)+s.Pose.Rotation.W < check.BlownUp*check.BlownUp
 }
 
 // Body is a rigid body. After a change to its State, call Refresh. What every step needs comes first.

@@ -3,6 +3,7 @@ package tree
 import (
 	"math"
 
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -50,7 +51,7 @@ func (l *Lone) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 		change := precession(m, timesTransposed(&b.axes, b.Velocity.Angular), h)
 		angular = angular.Add(m.angular.apply(m.inertia.apply(change)))
 	}
-	if !(linear.Dot(linear)+angular.Dot(angular) < Limit*Limit*m.mass) {
+	if !(linear.Dot(linear)+angular.Dot(angular) < check.BlownUp*check.BlownUp*m.mass) {
 		l.Stop()
 		return false
 	}

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/internal/check"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/solver"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -121,7 +122,7 @@ func (t *Tree) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 	for _, value := range y {
 		energy += float64(value * value)
 	}
-	if !(energy < Limit*Limit*t.mass) {
+	if !(energy < check.BlownUp*check.BlownUp*t.mass) {
 		clear(y)
 		t.restore()
 		return false

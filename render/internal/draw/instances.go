@@ -134,13 +134,14 @@ func (b *batcher) overrideMaterial(why purpose) {
 func (b *batcher) pointAtInstance(from int) {
 	const stride = unsafe.Sizeof(instance{})
 	b.gls.BindBuffer(gls.ARRAY_BUFFER, b.buffer)
-	offset := uint32(from) * uint32(stride)
+	offset := uintptr(from) * stride
 	for i, size := range instanceAttributes {
 		location := uint32(3 + i)
 		b.gls.EnableVertexAttribArray(location)
-		b.gls.VertexAttribPointer(location, size, gls.FLOAT, false, int32(stride), offset)
+		// g3n's call holds the offset as a pointer, and Go ends the program if it finds so small a one as it moves the stack.
+		gl.VertexAttribPointerWithOffset(location, size, gl.FLOAT, false, int32(stride), offset)
 		gl.VertexAttribDivisor(location, 1)
-		offset += 4 * uint32(size)
+		offset += 4 * uintptr(size)
 	}
 }
 

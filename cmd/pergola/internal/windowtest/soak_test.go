@@ -33,7 +33,9 @@ const fewestRounds = 20
 func TestSoak(t *testing.T) {
 	d := newDesktop(t)
 	d.binary = filepath.Join(t.TempDir(), "pergola")
-	build := exec.Command("go", "build", "-race", "-trimpath", "-tags", "migrated_fynedo,soak", "-o", d.binary, "../..")
+	// g3n casts each buffer to a huge array before it cuts that to length, which the pointer checks of -race refuse.
+	build := exec.Command("go", "build", "-race", "-gcflags=github.com/g3n/...=-d=checkptr=0",
+		"-trimpath", "-tags", "migrated_fynedo,soak", "-o", d.binary, "../..")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

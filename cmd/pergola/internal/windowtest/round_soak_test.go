@@ -86,6 +86,7 @@ func (s *soak) round() {
 func (s *soak) reload() {
 	s.press("F5")
 	s.waitUntil("the reloaded world", func() bool { return strings.Contains(s.run("topic", "-e", "-n", "1", "-t", "/stats"), "paused: true") })
+	s.waitUntil("the old world to go", func() bool { return strings.Count(s.run("service", "-i", "-s", "/world/soak/control"), "tcp://") == 1 })
 	s.call("control", "pause: false")
 }
 

@@ -95,6 +95,7 @@ func TestMistakesInBuilding(t *testing.T) {
 	u.write("program/main.go", "package main\nfunc main() {}")
 	u.write("nameless/a.go", "package nameless")
 	u.write("broken/a.go", "package broken\n\nfunc Register(int) { oops }")
+	u.write("headless/a.go", "package headless\n\n// #include <X11/absent.h>\nimport \"C\"\n\nfunc Register(int) {}")
 	changed := filepath.Join(u.home, "changed")
 	u.run("cp -r '" + prefix + "/share/pergola/src' changed && echo 'const More = 1' >> changed/server/system/events.go")
 	for script, want := range map[string]string{
@@ -103,6 +104,8 @@ func TestMistakesInBuilding(t *testing.T) {
 		"pergola plugin build program":                          "not package main",
 		"pergola plugin build nameless":                         "has no function Register",
 		"pergola plugin build broken":                           "broken/a.go:3",
+		"pergola plugin build headless":                         "src/packaging/setup.sh",
+		"CC=absent pergola plugin build headless":               "src/packaging/setup.sh",
 		"pergola plugin new empty":                              "exists already",
 		"pergola plugin new ../up":                              "cannot name a plugin",
 		"pergola plugin new a --kind other":                     "give system, gui",

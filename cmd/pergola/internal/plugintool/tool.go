@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -101,6 +102,10 @@ func goVersion() string {
 	return version
 }
 
+// lacksSystemPackage matches the complaints of Go, GCC and Clang about what packaging/setup.sh looks for.
+var lacksSystemPackage = regexp.MustCompile(`C compiler "\S+" not found|"pkg-config": executable|Package e?gl was not found|` +
+	`cannot find -l(E?GL|X\w+)\b|\b(X11|E?GL)/\S+\.h(: No such file|' file not found)`)
+
 // compile runs `go build` with the program's own toolchain and flags. Later flags and variables win.
 func (t *Tool) compile(ctx context.Context, w *workspace, variables []string, arguments ...string) error {
 	files, err := w.write()
@@ -114,7 +119,9 @@ func (t *Tool) compile(ctx context.Context, w *workspace, variables []string, ar
 		}
 	}
 	command := exec.CommandContext(ctx, "go", append(flags, arguments...)...)
-	command.Stdout, command.Stderr = t.Log, t.Log
+	var said strings.Builder
+	command.Stdout = io.MultiWriter(t.Log, &said)
+	command.Stderr = command.Stdout
 	// GOFLAGS must not be empty, or Go would take it from the user's settings.
 	command.Env = append(os.Environ(), "GOWORK="+files.work, "GOFLAGS=-buildvcs=false", "GOTOOLCHAIN=go"+goVersion(), "GOEXPERIMENT="+t.settings["GOEXPERIMENT"])
 	command.Env = append(command.Env, variables...)
@@ -122,6 +129,9 @@ func (t *Tool) compile(ctx context.Context, w *workspace, variables []string, ar
 	case errors.Is(err, exec.ErrNotFound):
 		return problem.Place{}.Errorf("building a plugin needs Go, and there is no `go` on the PATH").
 			Advise("install Go %s, or any from 1.21 on, which fetches that one by itself", goVersion())
+	case err != nil && lacksSystemPackage.MatchString(said.String()):
+		return problem.Place{}.Errorf("the build needs a C compiler and the development files of X and OpenGL, and one of those is missing").
+			Advise("run %s, which finds out which", filepath.Join(t.Source, "packaging", "setup.sh"))
 	case err != nil:
 		return fmt.Errorf("the build failed, as Go says above: %w", err)
 	}

@@ -41,8 +41,8 @@ func (e *engine) AddBody(d physics.Body) (err error) {
 	if d.Pose, err = check.Pose(d.Pose); err != nil {
 		return err
 	}
-	if !check.IsModerateTwist(d.Velocity) {
-		return errors.New("the velocity is too large or is not a number")
+	if err := check.Velocity(d.Velocity); err != nil {
+		return err
 	}
 	b := &body{age: e.nextStamp()}
 	if err := e.checkBody(b, &d); err != nil {

@@ -29,7 +29,7 @@ func (e *engine) CommandJoint(id physics.ID, axis int, command physics.Command, 
 	if j == nil {
 		return errUnknown("joint", id)
 	}
-	if err := j.checkCommand(axis, command, value); err != nil {
+	if err := check.Command(j.Type, len(j.motors), j.parent.isDynamic() || j.child.isDynamic(), axis, command, value); err != nil {
 		return err
 	}
 	if command == physics.Force || command == physics.Velocity {
@@ -48,14 +48,6 @@ func (e *engine) CommandJoint(id physics.ID, axis int, command physics.Command, 
 	m.loadJoint(j.node)
 	m.placed, m.ahead = false, true
 	return nil
-}
-
-func (j *joint) checkCommand(axis int, command physics.Command, value float64) error {
-	err := check.Command(j.Type, len(j.motors), axis, command, value)
-	if err == nil && !j.parent.isDynamic() && !j.child.isDynamic() {
-		return check.ErrImmovable
-	}
-	return err
 }
 
 // plan returns the force to apply in a step, and the bound on the force of the motor's row.

@@ -80,8 +80,8 @@ func (e *engine) SetVelocity(id physics.ID, velocity spatial.Twist) error {
 	if b == nil {
 		return errUnknown("body", id)
 	}
-	if !check.IsModerateTwist(velocity) {
-		return errors.New("the velocity is too large or is not a number")
+	if err := check.Velocity(velocity); err != nil {
+		return err
 	}
 	e.catchUp()
 	m := e.built()

@@ -50,8 +50,8 @@ func (e *engine) AddBody(d physics.Body) error {
 	if err != nil {
 		return err
 	}
-	if !check.IsModerateTwist(d.Velocity) {
-		return errors.New("the velocity is too large or is not a number")
+	if err := check.Velocity(d.Velocity); err != nil {
+		return err
 	}
 	b := &body{id: d.ID, group: d.Group, age: e.nextStamp()}
 	mass, err := e.check(b, &d)

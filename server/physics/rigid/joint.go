@@ -153,7 +153,7 @@ func (e *engine) CommandJoint(id physics.ID, axis int, command physics.Command, 
 	if j == nil {
 		return errNoJoint(id)
 	}
-	if err := j.checkCommand(axis, command, value); err != nil {
+	if err := check.Command(j.Type, len(j.Axes), j.dynamicMember() != nil, axis, command, value); err != nil {
 		return err
 	}
 	if command == physics.Force || command == physics.Velocity {
@@ -169,14 +169,6 @@ func (e *engine) CommandJoint(id physics.ID, axis int, command physics.Command, 
 		e.disturb(b)
 	}
 	return nil
-}
-
-func (j *joint) checkCommand(axis int, command physics.Command, value float64) error {
-	err := check.Command(j.Type, len(j.Axes), axis, command, value)
-	if err == nil && j.dynamicMember() == nil {
-		return check.ErrImmovable
-	}
-	return err
 }
 
 func (e *engine) JointState(id physics.ID) (state physics.JointState, found bool) {

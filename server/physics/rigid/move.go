@@ -91,8 +91,8 @@ func (e *engine) SetVelocity(id physics.ID, velocity spatial.Twist) error {
 	if b == nil {
 		return errNoBody(id)
 	}
-	if !check.IsModerateTwist(velocity) {
-		return errors.New("the velocity is too large or is not a number")
+	if err := check.Velocity(velocity); err != nil {
+		return err
 	}
 	e.regroup()
 	if b.Motion == physics.Kinematic {

@@ -19,6 +19,14 @@ func Pose(pose spatial.Pose) (spatial.Pose, error) {
 	return pose, nil
 }
 
+// Velocity checks a body's velocity.
+func Velocity(t spatial.Twist) error {
+	if !IsModerate(t.Linear) || !IsModerate(t.Angular) {
+		return errors.New("the velocity is too large or is not a number")
+	}
+	return nil
+}
+
 // Shape checks all but a shape's geometry, of which each engine takes other kinds.
 func Shape(d *physics.Shape) error {
 	if _, err := Pose(d.Pose); err != nil {

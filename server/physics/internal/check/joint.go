@@ -47,8 +47,8 @@ func Axes(axes []sdf.Axis) error {
 	return nil
 }
 
-// Command checks a command to one axis of a joint that has axisCount.
-func Command(kind sdf.JointType, axisCount, axis int, command physics.Command, value float64) error {
+// Command checks a command to one axis of a joint that has axisCount. It is movable if one of its bodies is dynamic.
+func Command(kind sdf.JointType, axisCount int, movable bool, axis int, command physics.Command, value float64) error {
 	switch {
 	case kind == sdf.Gearbox:
 		return errors.New("a gearbox takes no commands: drive the joint of one of its gears")
@@ -58,9 +58,8 @@ func Command(kind sdf.JointType, axisCount, axis int, command physics.Command, v
 		return fmt.Errorf("there is no command numbered %d", command)
 	case !isFinite(value) || command != physics.Force && math.Abs(value) > Largest:
 		return fmt.Errorf("the command of %g is too large or is not a number", value)
+	case !movable:
+		return errors.New("the joint cannot move, since both its bodies are static or kinematic")
 	}
 	return nil
 }
-
-// ErrImmovable refuses a command to a joint that has no dynamic body.
-var ErrImmovable = errors.New("the joint cannot move, since both its bodies are static or kinematic")

@@ -1,4 +1,4 @@
-// Package check holds what every built-in engine asks of its input, so that they refuse the same things in the same words.
+// Package check holds the checks of their input that the built-in engines share.
 package check
 
 import (
@@ -16,9 +16,6 @@ const (
 
 // IsModerate reports whether a vector is made of numbers, and is no longer than Largest.
 func IsModerate(v spatial.Vec3) bool { return v.Dot(v) <= Largest*Largest }
-
-// IsModerateTwist is IsModerate for both halves of a twist.
-func IsModerateTwist(t spatial.Twist) bool { return IsModerate(t.Linear) && IsModerate(t.Angular) }
 
 // AreAmounts reports whether all the values are finite and not negative.
 func AreAmounts(values ...float64) bool {

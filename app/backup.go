@@ -50,12 +50,13 @@ func (s *shell) copyWorld(w *world) {
 	w.backup.busy, w.backup.stale = true, false
 	s.backup.revision++
 	s.backup.held = true
-	keeper, revision, origin, began := s.backup.keeper, s.backup.revision, w.origin(), time.Now()
+	keeper, revision, began := s.backup.keeper, s.backup.revision, time.Now()
+	label := recovery.Label{Title: w.name, Origin: w.origin()}
 	w.hub.Text(keeper.WorldPath(), func(text host.Saved) {
 		s.background.Go(func() {
 			err := text.Err
 			if err == nil {
-				err = keeper.Keep(revision, text.Content, origin)
+				err = keeper.Keep(revision, text.Content, label)
 			}
 			host.Do(w.ctx, func() { s.copied(w, err, time.Since(began)) })
 		})

@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"path/filepath"
 
 	"fyne.io/fyne/v2/widget"
 
@@ -35,18 +34,11 @@ func (s *shell) offerRemains(left *recovery.Remains) {
 		s.settle(left)
 		return
 	}
-	kept := fmt.Sprintf("%s has been kept as it was at %s.", restoredName(left), left.Edited.Format("15:04 on 2 January"))
+	kept := fmt.Sprintf("%s has been kept as it was at %s.", left.Title, left.Edited.Format("15:04 on 2 January"))
 	restore := widget.NewButton("Restore", func() { s.unlessUnsaved(func() { s.restore(left) }) })
 	restore.Importance = widget.HighImportance
 	widgets.NewDialog(s.window.Canvas(), title, widgets.NewMessageView(widgets.Message{Title: kept, Body: crash}),
 		widget.NewButton("Discard", func() { s.settle(left) }), widget.NewButton("Later", left.Release), restore).Open()
-}
-
-func restoredName(left *recovery.Remains) string {
-	if left.Origin == "" {
-		return "Unnamed world"
-	}
-	return filepath.Base(left.Origin)
 }
 
 // restore opens a copy. The remains stay until this window has a backup of its own.
@@ -56,7 +48,7 @@ func (s *shell) restore(left *recovery.Remains) {
 		s.Report(problem.Place{File: left.World}.Errorf("the world cannot be restored: %v", err).Advise("open this file instead"))
 		return
 	}
-	s.openWorld(&world{name: restoredName(left), config: s.configFor(file), restored: left})
+	s.openWorld(&world{name: left.Title, config: s.configFor(file), restored: left})
 }
 
 // settleRestored is called once a restored world is safe elsewhere.

@@ -101,6 +101,13 @@ func TestEditsThatWereInterruptedAreRestoredAndSavedToTheirOwnFile(t *testing.T)
 	}
 }
 
+func TestARestoredExampleKeepsItsName(t *testing.T) {
+	s := newFixture(t)
+	s.interruptEdits("empty")
+	s.answer("Restore")
+	s.untilTitled("empty •")
+}
+
 func TestAnOfferComesAgainUntilItIsDiscarded(t *testing.T) {
 	s := newFixture(t)
 	s.interruptEdits("")

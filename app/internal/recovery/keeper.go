@@ -27,6 +27,7 @@ const (
 
 	worldName  = "world.sdf"
 	originName = "origin"
+	titleName  = "title"
 	reportName = "report.txt"
 	// borrowedName lies beside worldName, so that the relative paths in a world still hold.
 	borrowedName = "restored.sdf"
@@ -87,10 +88,19 @@ func (k *Keeper) CatchCrashes(version string) error {
 // WorldPath is the file that Keep writes, which the paths in its text must suit.
 func (k *Keeper) WorldPath() string { return filepath.Join(k.folder, worldName) }
 
-// Keep stores a world with the file that it came from, which may be empty.
-func (k *Keeper) Keep(revision uint64, text []byte, origin string) error {
+// Label says which world a copy is of.
+type Label struct {
+	// Title is what the window called it. Origin is the file that it came from, or empty.
+	Title, Origin string
+}
+
+// Keep stores a world.
+func (k *Keeper) Keep(revision uint64, text []byte, label Label) error {
 	return k.change(revision, func() error {
-		if err := homefile.Replace(filepath.Join(k.folder, originName), []byte(origin)); err != nil {
+		if err := errors.Join(
+			homefile.Replace(filepath.Join(k.folder, titleName), []byte(label.Title)),
+			homefile.Replace(filepath.Join(k.folder, originName), []byte(label.Origin)),
+		); err != nil {
 			return err
 		}
 		return homefile.Replace(k.WorldPath(), text)

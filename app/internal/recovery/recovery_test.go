@@ -16,7 +16,7 @@ func TestMain(m *testing.M) {
 		keeper, _ := Open(os.Getenv)
 		_ = keeper.CatchCrashes("1.2.3")
 		if world := os.Getenv(crashVariable); world != "no world" {
-			_ = keeper.Keep(1, []byte(world), "/a/b.sdf")
+			_ = keeper.Keep(1, []byte(world), Label{Title: "b.sdf", Origin: "/a/b.sdf"})
 		}
 		go panic("on another goroutine")
 		select {}
@@ -112,10 +112,10 @@ func TestOnlyTheLatestReportsStay(t *testing.T) {
 func TestAWindowThatLivesIsLeftAloneAndOneThatClosesLeavesOnlyUnsavedWork(t *testing.T) {
 	h := newHome(t)
 	saved, unsaved, next := h.open(), h.open(), h.open()
-	h.must(unsaved.Keep(1, []byte("edited"), ""))
-	h.must(saved.Keep(1, []byte("edited"), ""))
+	h.must(unsaved.Keep(1, []byte("edited"), Label{}))
+	h.must(saved.Keep(1, []byte("edited"), Label{}))
 	h.must(saved.Drop(3))
-	h.must(saved.Keep(2, []byte("overtaken"), ""))
+	h.must(saved.Keep(2, []byte("overtaken"), Label{}))
 	if next.Find() != nil {
 		t.Fatal("the world of a living window is offered")
 	}

@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,8 +16,9 @@ const keptReports = 10
 
 // Remains is what a window left behind. No other window is offered it until it is released.
 type Remains struct {
-	// World is the file of the unsaved world, or empty. Origin is the file that it came from, or empty.
-	World, Origin string
+	// World is the file of the unsaved world, or empty.
+	World string
+	Label
 	// Edited is when World was written.
 	Edited time.Time
 	// Report is the file that tells of the crash, and Cause its first line. Both are
@@ -65,7 +67,9 @@ func read(folder string, lock *flock.Flock) *Remains {
 	left := &Remains{folder: folder, lock: lock}
 	if info, err := os.Stat(filepath.Join(folder, worldName)); err == nil {
 		origin, _ := os.ReadFile(filepath.Join(folder, originName)) // Without it, saving suggests a plain name.
-		left.World, left.Origin, left.Edited = filepath.Join(folder, worldName), string(origin), info.ModTime()
+		title, _ := os.ReadFile(filepath.Join(folder, titleName))   // A plain one stands in for this too.
+		left.World, left.Edited = filepath.Join(folder, worldName), info.ModTime()
+		left.Label = Label{Title: cmp.Or(string(title), "Unnamed world"), Origin: string(origin)}
 	}
 	report, _ := os.ReadFile(filepath.Join(folder, reportName)) // With none there was no crash.
 	_, crash, _ := strings.Cut(string(report), reportEnd)

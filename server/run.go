@@ -136,10 +136,20 @@ func (l *loop) wait(duration time.Duration, messages <-chan struct{}) {
 	}
 }
 
+// applyUpdateRate has the world show the speed that it will run at. A log's speed has a control of its own.
+func (s *Server) applyUpdateRate() {
+	physics := component.Physics.Of(&s.entities, s.worldEntity)
+	if s.config.UpdateRate > 0 && s.playback == nil {
+		physics.RealTimeFactor = s.config.UpdateRate * s.stepSize().Seconds()
+		component.Physics.Set(&s.entities, s.worldEntity, physics)
+	}
+	s.firstFactor = physics.RealTimeFactor
+}
+
 // period returns the real time that one step should take, or zero for no limit.
 func (s *Server) period() time.Duration {
 	rate, factor := s.config.UpdateRate, component.Physics.Of(&s.entities, s.worldEntity).RealTimeFactor
-	if rate == 0 || factor != s.world.Physics.RealTimeFactor { // A speed that is asked for later beats the config's.
+	if rate == 0 || factor != s.firstFactor { // A speed that is asked for later beats the config's.
 		rate = factor / s.stepSize().Seconds()
 	}
 	if !(rate > 0) {

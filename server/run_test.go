@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -65,6 +66,17 @@ func TestASpeedThatIsAskedForLaterBeatsTheUpdateRate(t *testing.T) {
 			t.Errorf("ten steps at 20 Hz and a hundred at twice real time took %v, want %v", took, want)
 		}
 	})
+}
+
+func TestTheUpdateRateShowsAsASpeedButIsNotSaved(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: pacedWorld(1), UpdateRate: 500})
+	if factor := component.Physics.Of(f.View(), component.WorldEntity(f.View())).RealTimeFactor; factor != 5 {
+		t.Errorf("500 steps of 10 ms a second show as %v times real time", factor)
+	}
+	text := servertest.Ask[*msgs.StringMsg](f, "/world/w/generate_world_sdf", &msgs.SdfGeneratorConfig{}).GetData()
+	if !strings.Contains(text, "<real_time_factor>1</real_time_factor>") {
+		t.Errorf("the world is saved as:\n%s", text)
+	}
 }
 
 func TestAStallIsNamedAndNotFollowedByARush(t *testing.T) {

@@ -20,7 +20,7 @@ func (s *Server) generateWorld(loader sdf.Loader) func(*msgs.SdfGeneratorConfig,
 			reply(&msgs.StringMsg{Data: worldtext.File(s.View())})
 			return
 		}
-		options := worldtext.Options{Loaded: s.world, Loader: loader, Expand: func(model string) bool {
+		options := worldtext.Options{Loaded: s.world, FirstFactor: s.firstFactor, Loader: loader, Expand: func(model string) bool {
 			if choice := request.GetOverrideEntityGenConfigs()[model].GetExpandIncludeTags(); choice != nil {
 				return choice.GetData()
 			}

@@ -60,6 +60,9 @@ type Server struct {
 	registry     *system.Registry
 	idleSensors  map[ecs.Entity]bool // those that have had their warning
 
+	// firstFactor is the real-time factor at the start: the world's, or what the update rate comes to.
+	firstFactor float64
+
 	now       system.Step // the last step taken
 	control   control
 	telemetry *telemetry
@@ -99,6 +102,7 @@ func Load(ctx context.Context, config Config) (*Server, error) {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	s.worldEntity = component.CreateWorld(&s.entities, s.world)
+	s.applyUpdateRate()
 	actors.Play(&s.entities, s.now.SimTime)
 	s.pristine = s.View().Snapshot()
 	s.newEntities = s.View().Track(component.Plugins, component.Sensor)

@@ -26,9 +26,11 @@ type assembly struct {
 	revision xmlfile.Revision
 	// unwritten holds the entities that the text lacks so far.
 	unwritten map[identity]ecs.Entity
-	kept      map[*xmlfile.Element]bool
+	// kept holds the elements that still stand for an entity.
+	kept map[*xmlfile.Element]ecs.Entity
 	// gone holds the names of the file that the text has lost.
-	gone map[string]bool
+	gone       map[string]bool
+	unpackings []unpacking
 }
 
 // assemble returns the world's file with the models, lights, actors and joints that there now are.
@@ -36,19 +38,23 @@ func (w *writer) assemble() string {
 	world := component.WorldEntity(w.live)
 	a := &assembly{
 		writer: w, source: component.Element.Of(w.live, world),
-		unwritten: map[identity]ecs.Entity{}, kept: map[*xmlfile.Element]bool{}, gone: map[string]bool{},
+		unwritten: map[identity]ecs.Entity{}, kept: map[*xmlfile.Element]ecs.Entity{}, gone: map[string]bool{},
 	}
 	for e := range w.live.Children(world) {
 		a.unwritten[a.identityOf(e)] = e
 	}
 	w.rebase(&a.revision, a.source, w.Path)
+	a.findUnpackings()
 	a.matchLoaded()
 	for _, child := range a.source.Children("") {
-		if slices.Contains([]string{"model", "light", "actor", "joint", "include"}, child.Name()) && !a.kept[child] && !isMerge(child) {
+		if slices.Contains([]string{"model", "light", "actor", "joint", "include"}, child.Name()) && a.kept[child] == ecs.None && !isMerge(child) {
 			a.revision.Replace(child, "")
 		}
 	}
 	a.cutReferences()
+	for _, u := range a.unpackings {
+		a.unpack(u)
+	}
 	for e := range w.live.Children(world) {
 		if _, missing := a.unwritten[a.identityOf(e)]; missing && !component.Joint.Has(w.live, e) {
 			a.revision.Append(a.source, a.newText(e))
@@ -90,7 +96,7 @@ func (a *assembly) includeOfLight(id identity) *xmlfile.Element {
 		return nil
 	}
 	for _, include := range a.source.Children("include") {
-		if !a.kept[include] && cmp.Or(include.Child("name").Text(), attr(id.element, "name")) == id.name && a.brings(include, id.element) {
+		if a.kept[include] == ecs.None && cmp.Or(include.Child("name").Text(), attr(id.element, "name")) == id.name && a.brings(include, id.element) {
 			return include
 		}
 	}
@@ -99,14 +105,15 @@ func (a *assembly) includeOfLight(id identity) *xmlfile.Element {
 
 // match keeps the element that something was loaded from, if that is still in the world.
 func (a *assembly) match(id identity, origin *xmlfile.Element) {
-	_, present := a.unwritten[id]
+	e, present := a.unwritten[id]
 	switch {
-	case origin.Parent() == a.source:
-		a.kept[origin], a.gone[id.name] = present, !present
+	case a.isWrittenOut(origin.Parent()):
+		a.kept[origin], a.gone[id.name] = e, !present
 	case !slices.ContainsFunc(a.source.Children("include"), isMerge):
 		return // It was opened alone, and stands in a built-in world.
 	case !present:
-		a.problems.Add(problem.Place{File: a.Path}.Warningf("the deletion of %q is not saved: a merged <include> brings it in", id.name))
+		a.problems.Add(problem.Place{File: a.Path}.Warningf("the deletion of %q is not saved: a merged <include> brings it in", id.name).
+			Advise("remove it from %s", origin.Place().File))
 	}
 	delete(a.unwritten, id)
 }
@@ -122,7 +129,7 @@ func head(element *xmlfile.Element, attribute string) string {
 func (a *assembly) cutReferences() {
 	for more := true; more; {
 		more = false
-		for _, frame := range a.source.Children("frame") {
+		for _, frame := range a.topLevel("frame") {
 			name := attr(frame, "name")
 			if !a.gone[name] && (a.gone[head(frame, "attached_to")] || a.gone[head(frame.Child("pose"), "relative_to")]) {
 				a.gone[name], more = true, true
@@ -130,7 +137,7 @@ func (a *assembly) cutReferences() {
 			}
 		}
 	}
-	for _, child := range a.source.Children("") {
+	for _, child := range a.topLevel("") {
 		if pose := child.Child("pose"); a.gone[head(pose, "relative_to")] {
 			a.revision.Replace(pose, poseText(spatial.Identity()))
 		}

@@ -55,13 +55,13 @@ func (r *round) compareWorld() {
 }
 
 // isMarked reports whether the user has changed anything within an entity.
-func (r *round) isMarked(e ecs.Entity) bool {
-	for child := range r.live.Children(e) {
-		if r.isMarked(child) {
+func (w *writer) isMarked(e ecs.Entity) bool {
+	for child := range w.live.Children(e) {
+		if w.isMarked(child) {
 			return true
 		}
 	}
-	return component.Edited.Has(r.live, e) || component.Posed.Has(r.live, e)
+	return component.Edited.Has(w.live, e) || component.Posed.Has(w.live, e)
 }
 
 func (r *round) isPosed(e ecs.Entity) bool {
@@ -81,7 +81,7 @@ func (r *round) compareSettings(world pair) {
 	if live.StepSize != read.StepSize {
 		settings = append(settings, numbers("max_step_size", live.StepSize.Seconds()))
 	}
-	if !near(live.RealTimeFactor, read.RealTimeFactor) {
+	if live.RealTimeFactor != r.FirstFactor && !near(live.RealTimeFactor, read.RealTimeFactor) {
 		settings = append(settings, numbers("real_time_factor", live.RealTimeFactor))
 	}
 	if gravity := component.Gravity.Of(r.live, world.live); !nearVector(gravity, r.document.World.Gravity) {
@@ -122,21 +122,37 @@ func (r *round) compareModel(model pair, thoroughly bool) {
 
 // comparePose also takes away a placement frame, which would give the pose another meaning.
 func (r *round) comparePose(p pair) {
-	pose := actors.Origin(r.live, p.live)
-	if nearPose(pose, component.LocalPose(&r.read, p.read)) {
+	pose, read := actors.Origin(r.live, p.live), component.LocalPose(&r.read, p.read)
+	if nearPose(pose, read) {
 		return
 	}
 	element, include := component.Element.Of(&r.read, p.read), component.Include.Of(&r.read, p.read)
 	placed := attr(element, "placement_frame") != ""
 	switch {
-	case r.isInText(include) && placed && include.Child("placement_frame").Text() != "__model__":
-		put(&r.revision, include, leaf("placement_frame", "__model__"))
+	case r.isInText(include) && placed && include.Child("placement_frame").Text() != modelFrame:
+		put(&r.revision, include, leaf("placement_frame", modelFrame))
 	case r.isInText(include) && !placed:
 		drop(&r.revision, include, "placement_frame")
 	case r.isInText(element) && placed:
 		r.revision.RemoveAttr(element, "placement_frame")
 	}
-	r.set(p.read, poseText(pose))
+	text := poseText(pose)
+	// A member of a merged model is placed in that model's frame, which shows in how its pose was read.
+	// One that names another frame loses the name in this round, and is put right in the next.
+	if old := element.Child("pose"); include == nil && !placed && !r.isInText(element) && isMerge(r.includeOf(p.read, element)) &&
+		attr(old, "relative_to") == "" && attr(old, "frame") == "" {
+		text = poseText(xmlfile.NewReader(element).Pose("pose", spatial.Identity()).Mul(read.Inverse()).Mul(pose))
+	}
+	if !r.set(p.read, text) && !sameButForAngles(pose, read) {
+		r.warn(p.read, "the saved <pose> does not come out as it is in the running world")
+	}
+}
+
+// sameButForAngles allows for the digits that angles lose near a pitch of 90°.
+func sameButForAngles(a, b spatial.Pose) bool {
+	const lost = 1e-6
+	off := a.Inverse().Mul(b)
+	return off.Position.Length() < lost*max(1, a.Position.Length()) && off.Rotation.Angle() < lost
 }
 
 // near allows for rounding, and takes equal infinities for equal.

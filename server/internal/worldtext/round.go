@@ -55,17 +55,19 @@ func (r *round) warn(e ecs.Entity, format string, args ...any) {
 	r.warnings.Add(problem.Place{File: r.Path}.Warningf(format, args...).About(component.ScopedName(&r.read, e)))
 }
 
-// set gives the element of an entity of the text a child, wherever that element is.
-func (r *round) set(e ecs.Entity, child string) {
+// set gives the element of an entity of the text a child, wherever that element is. It
+// returns false if the child is there already.
+func (r *round) set(e ecs.Entity, child string) (isNew bool) {
 	element, tag := component.Element.Of(&r.read, e), tagOf(child)
 	if include := component.Include.Of(&r.read, e); include != nil && (tag == "pose" || tag == "static") {
 		element = include
 	}
 	switch {
 	case isWritten(element.Child(tag), child):
-		if tag != "pose" { // Angles lose digits near a pitch of 90°.
+		if tag != "pose" { // That may be off by rounding, which comparePose tells apart.
 			r.warn(e, "the saved <%s> does not come out as it is in the running world", tag)
 		}
+		return false
 	case r.isInText(element):
 		put(&r.revision, element, child)
 	default:
@@ -73,6 +75,7 @@ func (r *round) set(e ecs.Entity, child string) {
 			o.children = append(o.children, child)
 		}
 	}
+	return true
 }
 
 func isWritten(element *xmlfile.Element, text string) bool {

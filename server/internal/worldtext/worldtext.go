@@ -25,6 +25,8 @@ const maxRounds = 12
 type Options struct {
 	// Loaded is the description that the world was made from.
 	Loaded *sdf.World
+	// FirstFactor is the real-time factor that the run began with. While it holds, the file keeps its own.
+	FirstFactor float64
 	// Loader needs a Finder that does not download.
 	Loader sdf.Loader
 	// Path is the file that the text is for. Without one, relative paths are made absolute.

@@ -12,8 +12,10 @@ import (
 // schedule lists the calls of one step, in order.
 type schedule []call
 
+// call holds all that a step needs, since reading thousands of members would empty the processor's cache.
 type call struct {
 	member *Member
+	entity ecs.Entity
 	phase  string
 	run    func(system.Step, *ecs.Store)
 }
@@ -24,18 +26,18 @@ func newSchedule(members []*Member) schedule {
 	var calls schedule
 	for _, m := range byPriority {
 		if s, ok := m.system.(system.PreUpdater); ok {
-			calls = append(calls, call{m, "PreUpdate", s.PreUpdate})
+			calls = append(calls, call{m, m.Entity, "PreUpdate", s.PreUpdate})
 		}
 	}
 	for _, m := range byPriority {
 		if s, ok := m.system.(system.Updater); ok {
-			calls = append(calls, call{m, "Update", s.Update})
+			calls = append(calls, call{m, m.Entity, "Update", s.Update})
 		}
 	}
 	for _, m := range members {
 		if s, ok := m.system.(system.PostUpdater); ok {
 			readOnly := func(step system.Step, store *ecs.Store) { s.PostUpdate(step, store.View()) }
-			calls = append(calls, call{m, "PostUpdate", readOnly})
+			calls = append(calls, call{m, m.Entity, "PostUpdate", readOnly})
 		}
 	}
 	return calls
@@ -66,8 +68,8 @@ func (r *Roster) callFrom(index int, step system.Step) (next int) {
 	}()
 	store := r.shared.Entities
 	for ; index < len(r.schedule); index++ {
-		// An entity may have been removed earlier in this very step.
-		if c := &r.schedule[index]; c.member.running && store.Exists(c.member.Entity) {
+		// Earlier in this very step the entity may have been removed, or the member stopped, which makes the schedule stale.
+		if c := &r.schedule[index]; (!r.stale || c.member.running) && store.Exists(c.entity) {
 			r.calling.Store(c.member)
 			c.run(step, store)
 		}

@@ -3,8 +3,12 @@ package rigid_test
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
+	"slices"
 	"testing"
+	"weak"
 
+	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/physics"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/meshtest"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -175,5 +179,37 @@ func TestMeshWithoutAreaIsRefused(t *testing.T) {
 		if err := w.AddBody(*w.describe(g, 0, at(0, 0, 0))); err == nil {
 			t.Errorf("%+v is accepted", g)
 		}
+	}
+}
+
+// A drag of the resize tool makes a new shape for every frame, also while the world is paused.
+func TestMeshesThatAreNoLongerUsedAreLetGo(t *testing.T) {
+	for name, change := range map[string]func(*world, *physics.Body, sdf.Geometry) *physics.Body{
+		"replaced": func(w *world, b *physics.Body, g sdf.Geometry) *physics.Body {
+			b.Shapes[0].Geometry = g
+			w.must(w.UpdateBody(*b))
+			return b
+		},
+		"removed": func(w *world, b *physics.Body, g sdf.Geometry) *physics.Body {
+			w.remove(b)
+			return w.addMesh(g, ringSize, at(0, 0, 1))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := onGround(t, physics.Options{})
+			b := w.addMesh(ring, ringSize, at(0, 0, 1))
+			var meshes []weak.Pointer[mesh.Mesh]
+			for range 10 {
+				g := meshtest.Geometry(meshtest.Torus(0.1, 0.03, 8))
+				b, meshes = change(w, b, g), append(meshes, weak.Make(g.Mesh))
+				w.must(w.Move([]physics.ID{b.ID}, spatial.Identity()))
+			}
+			runtime.GC()
+			if held := slices.DeleteFunc(meshes, func(m weak.Pointer[mesh.Mesh]) bool { return m.Value() == nil }); len(held) > 2 {
+				t.Errorf("%d meshes are held, for one body", len(held))
+			}
+			w.run(1)
+			w.near("the height of the last", w.position(b).Z, 0.03, 1e-3)
+		})
 	}
 }

@@ -2,6 +2,7 @@ package rigid
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -69,7 +70,8 @@ func (e *engine) setShapes(b *body, shapes []physics.Shape) {
 		return
 	}
 	e.loosen(b)
-	for _, s := range b.shapes {
+	old := b.shapes
+	for _, s := range old {
 		e.unplace(s)
 		delete(e.shapes, s.ID)
 	}
@@ -78,6 +80,20 @@ func (e *engine) setShapes(b *body, shapes []physics.Shape) {
 		b.shapes[i] = e.newShape(b, &shapes[i])
 		e.shapes[shapes[i].ID] = b.shapes[i]
 	}
+	if len(old) > 0 {
+		e.pruneLibrary(old)
+	}
+}
+
+// pruneLibrary spares the shapes that have just gone, which an undo or a new spawn may bring back.
+func (e *engine) pruneLibrary(gone []*shape) {
+	e.library.Prune(func(yield func(*sdf.Geometry) bool) {
+		for _, s := range slices.AppendSeq(slices.Clone(gone), maps.Values(e.shapes)) {
+			if !yield(&s.Geometry) {
+				return
+			}
+		}
+	})
 }
 
 func sameSolid(s *shape, d physics.Shape) bool {
@@ -130,7 +146,7 @@ func (e *engine) placeShapes(b *body) {
 func (e *engine) unplace(s *shape) {
 	if s.collider != unplaced {
 		e.space.Remove(s.collider)
-		s.collider = unplaced
+		e.colliders[s.collider], s.collider = nil, unplaced
 	}
 }
 

@@ -2,6 +2,7 @@ package collide
 
 import (
 	"errors"
+	"iter"
 	"math"
 
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/facet"
@@ -17,14 +18,22 @@ const (
 
 // Library makes shapes, and keeps those of meshes and heightmaps so that all their
 // instances share one. The zero value is ready to use.
-type Library struct{ made map[sdf.Geometry]Shape }
+type Library struct {
+	made map[sdf.Geometry]Shape
+	// grown says that one has been made since the last Prune.
+	grown bool
+}
+
+func libraryKey(g *sdf.Geometry) sdf.Geometry {
+	return sdf.Geometry{Shape: g.Shape, Mesh: g.Mesh, Scale: g.Scale, Optimization: g.Optimization, Heightmap: g.Heightmap, Size: g.Size}
+}
 
 // Shape is [NewShape], done once for each mesh or heightmap.
 func (l *Library) Shape(g sdf.Geometry) (Shape, error) {
 	if g.Mesh == nil && g.Heightmap == nil {
 		return NewShape(g)
 	}
-	key := sdf.Geometry{Shape: g.Shape, Mesh: g.Mesh, Scale: g.Scale, Optimization: g.Optimization, Heightmap: g.Heightmap, Size: g.Size}
+	key := libraryKey(&g)
 	if shape, ok := l.made[key]; ok {
 		return shape, nil
 	}
@@ -35,8 +44,23 @@ func (l *Library) Shape(g sdf.Geometry) (Shape, error) {
 	if l.made == nil {
 		l.made = map[sdf.Geometry]Shape{}
 	}
-	l.made[key] = shape
+	l.made[key], l.grown = shape, true
 	return shape, nil
+}
+
+// Prune forgets all shapes but those of some geometries. It does nothing unless the library has grown.
+func (l *Library) Prune(wanted iter.Seq[*sdf.Geometry]) {
+	if !l.grown {
+		return
+	}
+	kept := map[sdf.Geometry]Shape{}
+	for g := range wanted {
+		key := libraryKey(g)
+		if shape, ok := l.made[key]; ok {
+			kept[key] = shape
+		}
+	}
+	l.made, l.grown = kept, false
 }
 
 // meshShape makes a solid hull of a mesh that is convex or asks for one. Any other stays

@@ -71,7 +71,7 @@ func (s *Space) Remove(id ID) {
 	} else if c.leaf != 0 {
 		s.treeOf(c).remove(c.leaf)
 	}
-	c.leaf, c.removed = 0, true
+	c.leaf, c.removed, c.surface, c.polyhedron = 0, true, nil, nil
 	s.Refilter(id)
 }
 

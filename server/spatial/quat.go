@@ -16,6 +16,9 @@ func AxisAngle(axis Vec3, angle float64) Quat {
 	return Quat{cos, v.X, v.Y, v.Z}
 }
 
+// FromRotationVector returns the turn about a vector by its length, in radians.
+func FromRotationVector(v Vec3) Quat { return AxisAngle(v.Normalized(), v.Length()) }
+
 // RPY returns the rotation that SDF writes as roll, pitch and yaw: turns about
 // the fixed X, Y and Z axes, in that order.
 func RPY(roll, pitch, yaw float64) Quat {
@@ -71,6 +74,11 @@ func (q Quat) Normalized() Quat {
 // Angle returns how far q turns, from 0 to π.
 func (q Quat) Angle() float64 {
 	return float64(2 * Atan2(Vec3{q.X, q.Y, q.Z}.Length(), math.Abs(q.W)))
+}
+
+// RotationVector undoes [FromRotationVector]. Its length is at most π.
+func (q Quat) RotationVector() Vec3 {
+	return Vec3{q.X, q.Y, q.Z}.Normalized().Scale(math.Copysign(q.Angle(), q.W))
 }
 
 // RPY returns angles from which [RPY] makes q again. At a pitch of ±π/2, where

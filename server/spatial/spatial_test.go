@@ -76,3 +76,11 @@ func TestRotationsAndPosesCompose(t *testing.T) {
 		expectNear(t, "between opposites", spatial.Between(from, from.Neg()).Rotate(from), from.Neg())
 	}
 }
+
+func TestRotationVectorsTakeTheShortWay(t *testing.T) {
+	quarter := spatial.V(0, 0, math.Pi/2)
+	expectNear(t, "a quarter turn", spatial.FromRotationVector(quarter).Rotate(spatial.V(1, 0, 0)), spatial.V(0, 1, 0))
+	expectNear(t, "there and back", spatial.FromRotationVector(quarter).RotationVector(), quarter)
+	expectNear(t, "three quarters", spatial.FromRotationVector(quarter.Scale(3)).RotationVector(), quarter.Neg())
+	expectNear(t, "none", spatial.FromRotationVector(spatial.Vec3{}).RotationVector(), spatial.Vec3{})
+}

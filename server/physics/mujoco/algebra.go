@@ -1,10 +1,6 @@
 package mujoco
 
-import (
-	"math"
-
-	"github.com/pergola-sim/pergola/server/spatial"
-)
+import "github.com/pergola-sim/pergola/server/spatial"
 
 type vec3 = spatial.Vec3
 
@@ -21,24 +17,6 @@ func sum(a, b spatial.Twist) spatial.Twist {
 
 func difference(a, b spatial.Twist) spatial.Twist {
 	return spatial.Twist{Linear: a.Linear.Sub(b.Linear), Angular: a.Angular.Sub(b.Angular)}
-}
-
-// turn returns the rotation of a rotation vector.
-func turn(v vec3) spatial.Quat {
-	angle := v.Length()
-	if angle == 0 {
-		return spatial.NoRotation()
-	}
-	return spatial.AxisAngle(v.Scale(1/angle), angle)
-}
-
-func rotationVector(q spatial.Quat) vec3 {
-	axis := spatial.V(q.X, q.Y, q.Z)
-	sine := axis.Length()
-	if sine == 0 {
-		return vec3{}
-	}
-	return axis.Scale(math.Copysign(2*spatial.Atan2(sine, math.Abs(q.W)), q.W) / sine)
 }
 
 func vectorAt(values []float64) vec3 { return spatial.V(values[0], values[1], values[2]) }

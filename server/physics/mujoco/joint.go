@@ -120,7 +120,7 @@ func (j *joint) displacement() spatial.Pose {
 	pose, direction := spatial.Identity(), j.Axes[0].Direction
 	switch j.Type {
 	case sdf.Ball:
-		pose.Rotation = turn(vectorAt(j.Position[:]))
+		pose.Rotation = spatial.FromRotationVector(vectorAt(j.Position[:]))
 		return pose
 	case sdf.Prismatic:
 		pose.Position = direction.Scale(j.Position[0])

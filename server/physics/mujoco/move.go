@@ -153,7 +153,7 @@ func (c *carrier) advance(h float64) bool {
 	}
 	to := spatial.Pose{
 		Position: from.Position.AddScaled(velocity.Linear, h),
-		Rotation: turn(velocity.Angular.Scale(h)).Mul(from.Rotation).Normalized(),
+		Rotation: spatial.FromRotationVector(velocity.Angular.Scale(h)).Mul(from.Rotation).Normalized(),
 	}
 	for _, b := range c.bodies {
 		b.Pose = moved(from.Inverse().Mul(b.Pose), to)

@@ -25,7 +25,7 @@ func (m *model) loadRoot(n *node) {
 func (m *model) loadJoint(n *node) {
 	j, position, speed := n.joint, m.Position[n.position:], m.Speed[n.speed:]
 	if j.isBall() {
-		rotation, spin := turn(vectorAt(j.Position[:])), vectorAt(j.velocity[:])
+		rotation, spin := spatial.FromRotationVector(vectorAt(j.Position[:])), vectorAt(j.velocity[:])
 		if n.reversed {
 			rotation, spin = rotation.Inverse(), n.ballToNode(spin)
 		}
@@ -48,7 +48,7 @@ func (m *model) readJoint(n *node) {
 		if n.reversed {
 			rotation, spin = rotation.Inverse(), rotation.Rotate(spin).Neg()
 		}
-		putVector(j.Position[:], rotationVector(rotation))
+		putVector(j.Position[:], rotation.RotationVector())
 		putVector(j.velocity[:], spin)
 		return
 	}

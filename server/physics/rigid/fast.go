@@ -44,7 +44,7 @@ func (s *shape) after(time float64) spatial.Pose {
 func coasted(from spatial.Pose, travel, turn vec3) spatial.Pose {
 	return spatial.Pose{
 		Position: from.Position.Add(travel),
-		Rotation: spatial.AxisAngle(turn.Normalized(), turn.Length()).Mul(from.Rotation),
+		Rotation: spatial.FromRotationVector(turn).Mul(from.Rotation),
 	}
 }
 

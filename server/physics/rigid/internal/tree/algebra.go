@@ -137,7 +137,7 @@ func skew(v vec3) spatial.Mat3 {
 	return spatial.Mat3{X: spatial.V(0, -v.Z, v.Y), Y: spatial.V(v.Z, 0, -v.X), Z: spatial.V(-v.Y, v.X, 0)}
 }
 
-// turn returns the rotation about a vector by its length.
+// turn is [spatial.FromRotationVector], but quick for the small angles of a step.
 func turn(v vec3) spatial.Quat {
 	// Below this square of the angle, three terms of each series are exact to rounding.
 	const small = 1e-4
@@ -148,11 +148,6 @@ func turn(v vec3) spatial.Quat {
 	}
 	v = v.Scale(0.5 - float64(aa*(1.0/48-float64(aa*(1.0/3840)))))
 	return spatial.Quat{W: 1 - float64(aa*(1.0/8-float64(aa*(1.0/384)))), X: v.X, Y: v.Y, Z: v.Z}
-}
-
-// rotationVector undoes turn, for angles up to π.
-func rotationVector(q spatial.Quat) vec3 {
-	return spatial.V(q.X, q.Y, q.Z).Normalized().Scale(math.Copysign(q.Angle(), q.W))
 }
 
 // renormalized removes the rounding from a product of unit quaternions.

@@ -156,7 +156,7 @@ func (j *Joint) advance(h float64) {
 	}
 	x, y, z := &j.Axes[0], &j.Axes[1], &j.Axes[2]
 	j.ball = renormalized(j.ball.Mul(turn(spatial.V(x.Velocity, y.Velocity, z.Velocity).Scale(h))))
-	v := rotationVector(j.ball)
+	v := j.ball.RotationVector()
 	x.Position, y.Position, z.Position = v.X, v.Y, v.Z
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ func Print(finder *resource.Finder, path string, keepIncludes bool) (string, pro
 	if err != nil {
 		return "", problem.From(err, problem.Place{File: path})
 	}
-	if !keepIncludes {
+	if e.top = root.Place.File; !keepIncludes {
 		e.expandBelow(root)
 	}
 	var text strings.Builder
@@ -40,7 +39,9 @@ func Print(finder *resource.Finder, path string, keepIncludes bool) (string, pro
 }
 
 type expander struct {
-	finder   *resource.Finder
+	finder *resource.Finder
+	// top is the file that is printed.
+	top      string
 	problems problem.List
 }
 
@@ -102,7 +103,7 @@ func (e *expander) expand(include *xmlfile.Draft) *xmlfile.Draft {
 		return include
 	}
 	e.expandBelow(content)
-	anchorPaths(content)
+	e.anchorPaths(content)
 	for _, setting := range include.Children {
 		switch {
 		case setting.Name == "name" && setting.Text != "":
@@ -131,22 +132,6 @@ func (e *expander) included(include *xmlfile.Draft) (*xmlfile.Draft, error) {
 		return content, nil
 	}
 	return nil, fmt.Errorf("%s has no <model>, <light> or <actor>", path)
-}
-
-// anchorPaths makes absolute each path that leads from an included file to one beside it.
-func anchorPaths(element *xmlfile.Draft) {
-	for _, below := range element.Children {
-		anchorPaths(below)
-	}
-	namesFile := slices.Contains([]string{"uri", "filename", "diffuse", "normal"}, element.Name) || strings.HasSuffix(element.Name, "_map")
-	if !namesFile || element.Text == "" || filepath.IsAbs(element.Text) {
-		return
-	}
-	if path, err := filepath.Abs(filepath.Join(filepath.Dir(element.Place.File), element.Text)); err == nil {
-		if _, err := os.Stat(path); err == nil {
-			element.Text = filepath.ToSlash(path)
-		}
-	}
 }
 
 var (

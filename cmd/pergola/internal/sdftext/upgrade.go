@@ -31,29 +31,35 @@ func upgrade(root *xmlfile.Draft) {
 	if minor < frameSemantics {
 		upgradeFrames(root, minor)
 	}
-	world := child(root, "world")
-	if world == nil || minor >= gravityInWorld {
-		return
+	if world := child(root, "world"); world != nil && minor < gravityInWorld {
+		liftFields(world)
 	}
-	for _, name := range []string{"gravity", "magnetic_field"} {
-		if physics := child(world, "physics"); physics != nil {
-			if setting := take(physics, name); setting != nil {
-				*world.Ensure(name, setting.Place) = *setting
+}
+
+// liftFields gives a world the fields of its default <physics>, unless it has its own.
+func liftFields(world *xmlfile.Draft) {
+	profiles := slices.DeleteFunc(slices.Clone(world.Children), func(c *xmlfile.Draft) bool { return c.Name != "physics" })
+	used := max(0, slices.IndexFunc(profiles, func(p *xmlfile.Draft) bool { return xmlfile.NewReader(p.Element()).BoolAttr("default", false) }))
+	for i, profile := range profiles {
+		for _, name := range []string{"gravity", "magnetic_field"} {
+			if setting := take(profile, name); setting != nil && i == used && child(world, name) == nil {
+				world.Children = append(world.Children, setting)
 			}
 		}
 	}
 }
 
 func upgradeFrames(element *xmlfile.Draft, minor int) {
-	switch element.Name {
-	case "plugin":
+	if element.Name == "plugin" || strings.Contains(element.Name, ":") {
 		return // Its words are its own.
+	}
+	switch element.Name {
 	case "pose":
-		element.Attrs = slices.DeleteFunc(element.Attrs, func(a xmlfile.Attr) bool { return a.Name == "frame" && a.Value == "" })
-		for i, a := range element.Attrs {
-			if a.Name == "frame" {
-				element.Attrs[i].Name = "relative_to"
-			}
+		written := element.Element()
+		frame, _ := written.Attr("frame")
+		element.Attrs = slices.DeleteFunc(element.Attrs, func(a xmlfile.Attr) bool { return a.Name == "frame" })
+		if base, _ := written.Attr("relative_to"); base == "" && frame != "" {
+			element.SetAttr("relative_to", frame)
 		}
 	case "axis", "axis2":
 		if xmlfile.NewReader(element.Element()).Bool("use_parent_model_frame", minor < jointFrameAxes) {
@@ -64,7 +70,8 @@ func upgradeFrames(element *xmlfile.Draft, minor int) {
 		}
 		take(element, "use_parent_model_frame")
 	}
-	take(element, "frame") // It meant nothing then.
+	// A <frame> meant nothing then. One with a text is a setting, as in <force_torque>.
+	element.Children = slices.DeleteFunc(element.Children, func(c *xmlfile.Draft) bool { return c.Name == "frame" && c.Text == "" })
 	for _, below := range element.Children {
 		upgradeFrames(below, minor)
 	}

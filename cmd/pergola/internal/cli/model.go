@@ -64,7 +64,7 @@ func (o *modelOptions) run(command *cobra.Command, _ []string) error {
 		}
 		text := world.List()
 		if !o.list {
-			if text, err = world.Describe(ctx, o.query); err != nil {
+			if text, err = world.Describe(ctx, o.query, c.report); err != nil {
 				return err
 			}
 		}

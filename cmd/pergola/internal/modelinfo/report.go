@@ -8,6 +8,7 @@ import (
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -28,6 +29,7 @@ type Choice struct {
 // report is text under construction.
 type report struct {
 	*World
+	warn   problem.Reporter
 	text   strings.Builder
 	indent int
 }
@@ -51,14 +53,14 @@ func (w *World) List() string {
 	return "Available models:\n    - " + strings.Join(models, "\n    - ") + "\n"
 }
 
-// Describe returns the text of `gz model -m`.
-func (w *World) Describe(ctx context.Context, q Query) (string, error) {
+// Describe returns the text of `gz model -m`, and warns of what it leaves out.
+func (w *World) Describe(ctx context.Context, q Query, warn problem.Reporter) (string, error) {
 	model := component.FindAnywhere(&w.entities, component.Model, q.Model)
 	if model == ecs.None {
 		return "", missing("model", q.Model, w.Models())
 	}
 	all := !q.Pose && !q.Link.Given && !q.Joint.Given && !q.Sensor.Given
-	r := &report{World: w}
+	r := &report{World: w, warn: warn}
 	if all || q.Pose {
 		r.line("Model: [%d]", model)
 		r.nest()
@@ -139,6 +141,10 @@ func (r *report) sensor(ctx context.Context, sensor, model ecs.Entity) error {
 	defer r.heading("Sensor", sensor, model)()
 	r.pose(sensor)
 	element, err := r.element(ctx, sensor)
+	if err == nil && element == nil {
+		r.warn(problem.Place{}.Warningf("its settings are not shown, as the SDF that the server writes does not spell this sensor out").
+			About(component.ScopedName(&r.entities, sensor)).Advise("read them in the file that its model includes"))
+	}
 	r.sensorSettings(element)
 	return err
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protopath"
+	"google.golang.org/protobuf/reflect/protorange"
 
 	"github.com/pergola-sim/pergola/server/msgs/msgtext"
 	"github.com/pergola-sim/pergola/server/problem"
@@ -83,6 +85,11 @@ func (c *client) messagePrinter(asJSON bool) func(proto.Message) error {
 			warned = true
 			c.report(problem.Place{}.Warningf("fields are shown by number: %v", err))
 		}
+		if asJSON && !warned && hasUnknownFields(message) {
+			warned = true
+			c.report(problem.Place{}.Warningf("a %s has fields that are not known here, and JSON leaves them out", proto.MessageName(message)).
+				Advise("put its descriptor set in GZ_DESCRIPTOR_PATH, or leave out --json-output to see them by number"))
+		}
 		var text []byte
 		if !asJSON {
 			text = msgtext.Text(message)
@@ -92,6 +99,14 @@ func (c *client) messagePrinter(asJSON bool) func(proto.Message) error {
 		_, err = c.out.Write(append(text, '\n'))
 		return err
 	}
+}
+
+func hasUnknownFields(message proto.Message) (found bool) {
+	_ = protorange.Range(message.ProtoReflect(), func(at protopath.Values) error { // Only this function could make it fail.
+		found = found || at.Index(-1).Step.Kind() == protopath.UnknownAccessStep
+		return nil
+	})
+	return found
 }
 
 // rateMeter prints the intervals between messages, a window at a time.

@@ -56,11 +56,7 @@ func newSDFCommand() *cobra.Command {
 
 func (o *sdfOptions) run(command *cobra.Command, file string) error {
 	report := o.verbosity.printer(command.ErrOrStderr())
-	for _, name := range sdfLayoutFlags {
-		if command.Flags().Changed(name) {
-			report(problem.Place{}.Warningf("--%s is ignored: values are printed as the file has them", name))
-		}
-	}
+	report.All(ignoredFlags(command, "values are printed as the file has them", sdfLayoutFlags...))
 	client := fuel.NewClient(fuel.Options{Download: !o.offline, Getenv: os.Getenv, Progress: downloadMeter(command.ErrOrStderr()), Report: report})
 	finder := resource.NewFinder(os.Getenv).WithFuel(command.Context(), client)
 	text, problems := "Valid.\n", sdftext.Check(finder, file)

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/transport"
 )
 
@@ -58,6 +59,9 @@ func (o *serviceOptions) run(command *cobra.Command, _ []string) error {
 		return errors.New("name the service with -s")
 	}
 	return withClient(command, func(ctx context.Context, c *client) error {
+		if o.list || o.info {
+			problem.Reporter(c.report).All(ignoredFlags(command, "it is only for -r", "reqtype", "reptype", "timeout", "json-output"))
+		}
 		switch {
 		case o.list:
 			return c.list(ctx, c.serviceNames)

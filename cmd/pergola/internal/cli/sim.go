@@ -105,7 +105,7 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 	config.Report = o.verbosity.printer(command.ErrOrStderr())
 	config.Download = !o.offline
 	config.PhysicsEngine, config.RenderEngine = o.engines.physics, o.engines.forCameras()
-	config.Report.All(o.caveats())
+	config.Report.All(o.caveats(command))
 	config.Report.All(o.engines.caveats())
 	config.Report.All(o.guiOnlyCaveats(command, args))
 	if err := checkWritable(o.dumpPoses); err != nil {
@@ -142,14 +142,20 @@ func (o *simOptions) run(command *cobra.Command, args []string) error {
 }
 
 // caveats tells of flags that will not do what they seem to.
-func (o *simOptions) caveats() (caveats problem.List) {
+func (o *simOptions) caveats(command *cobra.Command) (caveats problem.List) {
 	if major, _, _ := strings.Cut(o.forceVersion, "."); major != "" && major != gazeboVersion {
 		caveats.Add(problem.Place{}.Warningf("--force-version %s is ignored: Pergola acts as Gazebo Sim %s", o.forceVersion, gazeboVersion))
 	}
-	if o.serverOnly && o.guiConfig != "" {
-		caveats.Add(problem.Place{}.Warningf("--gui-config is ignored: -s opens no window"))
+	if o.serverOnly {
+		caveats.Add(ignoredFlags(command, "-s opens no window", "gui-config", "render-engine-gui")...)
 	}
 	return caveats
+}
+
+// serverFlags are those, beside recordFlags, that mean something only to a server.
+var serverFlags = []string{
+	"record", "playback", "run", "update-rate", "iterations", "initial-sim-time", "dump-poses", "publish", "profile",
+	"seed", "physics-engine", "render-engine-server", "headless-rendering", "no-sleep",
 }
 
 // guiOnlyCaveats tells of whatever was meant for a server, which -g does not start.
@@ -158,7 +164,7 @@ func (o *simOptions) guiOnlyCaveats(command *cobra.Command, args []string) probl
 		return problem.List{problem.Place{}.Warningf("-g is ignored: -s opens no window")}
 	}
 	ignored := slices.Clone(args)
-	for _, name := range append([]string{"record", "playback", "run", "update-rate", "iterations", "initial-sim-time", "dump-poses", "publish", "profile"}, recordFlags...) {
+	for _, name := range slices.Concat(serverFlags, recordFlags) {
 		if command.Flags().Changed(name) {
 			ignored = append(ignored, "--"+name)
 		}

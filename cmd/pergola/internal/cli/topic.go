@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/transport"
 )
 
@@ -73,6 +74,7 @@ func (o *topicOptions) run(command *cobra.Command, _ []string) error {
 		return fmt.Errorf("-d is %v; give a number of seconds", o.seconds)
 	}
 	return withClient(command, func(ctx context.Context, c *client) error {
+		problem.Reporter(c.report).All(o.caveats(command))
 		switch {
 		case o.list:
 			return c.list(ctx, c.topicNames)
@@ -85,6 +87,20 @@ func (o *topicOptions) run(command *cobra.Command, _ []string) error {
 		}
 		return o.publish(ctx, c)
 	})
+}
+
+// caveats tells of the flags that the chosen action has no use for.
+func (o *topicOptions) caveats(command *cobra.Command) (caveats problem.List) {
+	if !o.echo && !o.frequency {
+		caveats.Add(ignoredFlags(command, "it is only for -e and -f", "num", "duration")...)
+	}
+	if !o.echo {
+		caveats.Add(ignoredFlags(command, "it is only for -e", "json-output")...)
+	}
+	if !command.Flags().Changed("pub") {
+		caveats.Add(ignoredFlags(command, "it is only for -p", "msgtype", "timeout")...)
+	}
+	return caveats
 }
 
 func (o *topicOptions) describe(ctx context.Context, c *client) error {

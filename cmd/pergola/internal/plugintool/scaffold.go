@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/mod/modfile"
+
 	"github.com/pergola-sim/pergola/server/problem"
 )
 
@@ -97,9 +99,16 @@ func (t *Tool) renamed(example, name string) (map[string]string, error) {
 func (t *Tool) refreshWorkFile(folder string) {
 	file := filepath.Join(folder, "go.work")
 	content, err := os.ReadFile(file)
-	if moduleIn(folder) != "" && (errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(string(content), workFileMark)) {
+	if moduleIn(folder) != "" && (errors.Is(err, fs.ErrNotExist) || isAsWritten(content)) {
 		if err := os.WriteFile(file, []byte(workFileMark+workFile(".", t.Source)), 0o644); err != nil {
 			fmt.Fprintf(t.Log, "warning: `go test` may not find Pergola's source: %v\n", err)
 		}
 	}
+}
+
+// isAsWritten reports whether a go.work is one of ours, to which the user has added nothing.
+func isAsWritten(content []byte) bool {
+	const ours = 2 // the plugin and the source
+	work, err := modfile.ParseWork("go.work", content, nil)
+	return err == nil && strings.HasPrefix(string(content), workFileMark) && len(work.Use) <= ours && len(work.Replace)+len(work.Godebug) == 0
 }

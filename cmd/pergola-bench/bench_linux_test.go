@@ -129,3 +129,18 @@ func TestProgramThatLeavesOutWorkFailsItsRun(t *testing.T) {
 		}
 	}
 }
+
+func TestPergolasOwnGzIsNotTakenForGazebo(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("GAZEBO_PREFIX", filepath.Join(folder, "none"))
+	t.Setenv("PATH", folder)
+	gz := filepath.Join(folder, "gz")
+	for remark, want := range map[string]string{"Copyright": gz, "This is Pergola 0.1.0, which acts as that version.": ""} {
+		if err := os.WriteFile(gz, []byte("#!/bin/sh\necho 'Gazebo Sim, version 9.5.0'; echo '"+remark+"'"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := findGazebo(); got != want {
+			t.Errorf("with a gz that says %q, Gazebo is %q, want %q", remark, got, want)
+		}
+	}
+}

@@ -69,7 +69,7 @@ func (b *bench) findPrograms(ctx context.Context, pergola, wanted string) (found
 			continue
 		}
 		if p.path == "" {
-			log.Printf("%s is left out: set GAZEBO_PREFIX, or put gz on the PATH", columnTitles[p.name])
+			log.Printf("%s is left out: set GAZEBO_PREFIX, or put Gazebo's gz on the PATH", columnTitles[p.name])
 		} else if _, err := b.measureStart(ctx, p, "three"); err != nil { // This also brings its files into memory.
 			log.Printf("%s is left out: %v", columnTitles[p.name], err)
 		} else {
@@ -105,6 +105,10 @@ func findGazebo() (path string, env []string) {
 		}
 	}
 	path, _ = exec.LookPath("gz")
+	// Pergola installs a gz too. One that fails here is left out by its first run.
+	if version, _ := exec.Command(path, "sim", "--version").Output(); strings.Contains(string(version), "Pergola") {
+		return "", nil
+	}
 	return path, nil
 }
 

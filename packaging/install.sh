@@ -145,8 +145,9 @@ uninstall)
 	for file in bin/pergola "$standin" "$entry" "$types" "$bitmap" "$drawing" "$page" "$bash" "$zsh" "$fish"; do
 		rm -f "$root/$file"
 	done
-	rm -rf "$root/share/pergola" "$root/share/doc/pergola"
-	rmdir "$root/libexec/pergola" "$root/lib/pergola" 2>/dev/null || true # The second may hold the user's plugins.
+	rm -rf "$root/share/pergola/src" "$root/share/doc/pergola"
+	# These may hold what is the user's, such as plugins or a clone.
+	rmdir "$root/libexec/pergola" "$root/lib/pergola" "$root/share/pergola" 2>/dev/null || true
 	refresh_desktop
 	echo "Removed Pergola from $root. Your settings in ~/.gz are kept."
 	;;

@@ -104,8 +104,13 @@ expect "the entry, with an awkward prefix quoted" '*Name=Pergola*Exec="/my 100%%
 *Categories=Science;Robotics;
 *MimeType=application/x-sdformat+xml;application/x-urdf+xml;'
 "$here/install.sh" uninstall "$stage" "$prefix" >/dev/null
-result=$(files "$stage")
+result=$(files "$stage")$(find "$stage" -name pergola)
 expect "uninstall leaves no file" ""
+mkdir "$stage$prefix/share/pergola"
+: >"$stage$prefix/share/pergola/mine"
+"$here/install.sh" uninstall "$stage" "$prefix" >/dev/null
+result=$(files "$stage$prefix")
+expect "uninstall keeps what it did not install, such as a clone" "./share/pergola/mine "
 
 prefix="$scratch/a prefix"
 mkdir -p "$prefix/bin"

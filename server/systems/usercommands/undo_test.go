@@ -3,6 +3,8 @@ package usercommands_test
 import (
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -116,6 +118,25 @@ func TestMassAndInertiaFollowAResize(t *testing.T) {
 				t.Errorf("the mass is %v at %v, with %v", link.Mass, link.Centre, link.Inertia)
 			}
 		})
+	}
+}
+
+func TestMassFollowsAMeshThatBecomesABoxWhateverItsUnits(t *testing.T) {
+	for _, side := range []float64{1, 1000, -1000} {
+		// Once scaled, the mesh holds 1/6 m³ of the cube from the origin to (1, 1, 1).
+		path := filepath.Join(t.TempDir(), "corner.obj")
+		obj := fmt.Sprintf("v 0 0 0\nv %[1]v 0 0\nv 0 %[1]v 0\nv 0 0 %[1]v\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n", side)
+		if err := os.WriteFile(path, []byte(obj), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		s := scene{servertest.Start(t, server.Config{SDF: servertest.World(fmt.Sprintf(`<model name="m"><link name="l">
+			<inertial><pose>0.6 0.5 0.5 0 0 0</pose><mass>2</mass><inertia><ixx>0.1</ixx><iyy>0.1</iyy><izz>0.1</izz></inertia></inertial>
+			<collision name="c"><geometry><mesh><uri>%s</uri><scale>%[2]v %[2]v %[2]v</scale></mesh></geometry></collision></link></model>`, path, 1/side))}), t}
+		s.edit(`entity: "m", geometry {box {size {x: 2, y: 2, z: 2}}}`)
+		link := factsOf(s.View(), s.Entity("m::l"))
+		if math.Abs(link.Mass-96) > 1e-9 || link.Centre.Sub(spatial.V(0.2, 0, 0)).Length() > 1e-9 || math.Abs(link.Inertia.X.X-0.1*48*4) > 1e-9 {
+			t.Errorf("from a mesh with a side of %v, the mass is %v at %v, with %v", side, link.Mass, link.Centre, link.Inertia)
+		}
 	}
 }
 

@@ -20,6 +20,17 @@ func (s Solid) filled(density float64) sdf.Inertial {
 	return inLinkAxes(inertial)
 }
 
+// bounds returns the box around the solid: its middle in the link, and half its size.
+func (s Solid) bounds() (spatial.Pose, spatial.Vec3) {
+	g := s.Geometry
+	if g.Mesh == nil {
+		return s.Pose, halfSize(g)
+	}
+	low, high := g.Mesh.Bounds()
+	middle := spatial.Pose{Position: s.Pose.Apply(low.Add(high).Scale(0.5).Mul(g.Scale)), Rotation: s.Pose.Rotation}
+	return middle, high.Sub(low).Scale(0.5).Mul(halfSize(g))
+}
+
 func inLinkAxes(inertial sdf.Inertial) sdf.Inertial {
 	inertial.Inertia = inertial.Inertia.Rotated(inertial.Pose.Rotation)
 	inertial.Pose.Rotation = spatial.NoRotation()
@@ -40,10 +51,11 @@ func Follow(inertial sdf.Inertial, before, after Solid) sdf.Inertial {
 		return inertial
 	}
 	mass := after.Geometry.Solid(density).Mass
-	from, to := HalfSize(before.Geometry), HalfSize(after.Geometry)
-	inertial.Pose = before.Pose.Inverse().Mul(inertial.Pose)
+	oldBox, from := before.bounds()
+	newBox, to := after.bounds()
+	inertial.Pose = oldBox.Inverse().Mul(inertial.Pose)
 	inertial = StretchMass(inertial, spatial.V(to.X/from.X, to.Y/from.Y, to.Z/from.Z))
-	inertial.Pose = after.Pose.Mul(inertial.Pose)
+	inertial.Pose = newBox.Mul(inertial.Pose)
 	return Weigh(inLinkAxes(inertial), Tidy(mass))
 }
 

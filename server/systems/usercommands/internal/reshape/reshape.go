@@ -44,14 +44,14 @@ func Stretch(g sdf.Geometry, by spatial.Vec3) (sdf.Geometry, error) {
 	case sdf.Box, sdf.Plane:
 		g.Size = Scale(g.Size, by)
 	case sdf.Sphere, sdf.Ellipsoid:
-		radii := Scale(HalfSize(g), by)
+		radii := Scale(halfSize(g), by)
 		if g = (sdf.Geometry{Shape: sdf.Ellipsoid, Radii: radii}); radii.X == radii.Y && radii.Y == radii.Z {
 			g = sdf.Geometry{Shape: sdf.Sphere, Radius: radii.X}
 		}
 	case sdf.Cylinder, sdf.Cone:
 		g.Radius, g.Length = Tidy(g.Radius*radial), Tidy(g.Length*by.Z)
 	case sdf.Capsule: // Its length from end to end follows, as far as its caps allow.
-		half := float64(HalfSize(g).Z * by.Z)
+		half := float64(halfSize(g).Z * by.Z)
 		g.Radius = Tidy(g.Radius * radial)
 		g.Length = max(Tidy(2*(half-g.Radius)), shortest)
 	case sdf.Mesh:
@@ -64,8 +64,8 @@ func Stretch(g sdf.Geometry, by spatial.Vec3) (sdf.Geometry, error) {
 	return g, Check(g)
 }
 
-// HalfSize returns half the extent of a plain shape along each axis, and the scale of a mesh.
-func HalfSize(g sdf.Geometry) spatial.Vec3 {
+// halfSize returns half the extent of a plain shape along each axis, and the scale of a mesh.
+func halfSize(g sdf.Geometry) spatial.Vec3 {
 	switch g.Shape {
 	case sdf.Sphere:
 		return spatial.V(g.Radius, g.Radius, g.Radius)
@@ -75,7 +75,7 @@ func HalfSize(g sdf.Geometry) spatial.Vec3 {
 		return spatial.V(g.Radius, g.Radius, g.Length/2)
 	case sdf.Capsule:
 		return spatial.V(g.Radius, g.Radius, float64(g.Length/2)+g.Radius)
-	case sdf.Mesh:
+	case sdf.Mesh, sdf.Polyline:
 		return spatial.V(math.Abs(g.Scale.X), math.Abs(g.Scale.Y), math.Abs(g.Scale.Z))
 	default:
 		return g.Size.Scale(0.5)
@@ -96,7 +96,7 @@ func Check(g sdf.Geometry) error {
 	case sdf.Cylinder, sdf.Cone, sdf.Capsule:
 		lengths = []float64{g.Radius, g.Length}
 	default:
-		half := HalfSize(g)
+		half := halfSize(g)
 		lengths = []float64{half.X, half.Y, half.Z}
 	}
 	for _, length := range lengths {

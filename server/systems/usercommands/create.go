@@ -26,7 +26,7 @@ func (c *commands) create(o order) error {
 	case err != nil:
 		return err
 	case document == nil:
-		return c.clone(request)
+		return c.clone(component.Find(c.entities, c.world, component.Pose, request.GetCloneName()), request)
 	case c.entities.View().Len()+entitiesIn(document) > sdf.MaxEntities:
 		return errFull
 	case document.Model != nil:
@@ -68,8 +68,7 @@ func (c *commands) treeSize(e ecs.Entity) int {
 	return size
 }
 
-func (c *commands) clone(request *msgs.EntityFactory) error {
-	original := component.Find(c.entities, c.world, component.Pose, request.GetCloneName())
+func (c *commands) clone(original ecs.Entity, request *msgs.EntityFactory) error {
 	if !c.isTopLevel(original) {
 		return fmt.Errorf("%q cannot be cloned: the world has no model, actor or light of that name", request.GetCloneName())
 	}

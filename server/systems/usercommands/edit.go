@@ -22,17 +22,26 @@ func (c *commands) remove(request *msgs.Entity) error {
 	if !c.isTopLevel(e) {
 		return fmt.Errorf("%q is not removed: only models, actors and lights directly in the world can be", name)
 	}
-	isOfType := map[msgs.Entity_Type]bool{
-		msgs.Entity_NONE:  true,
-		msgs.Entity_MODEL: component.Model.Has(c.entities, e),
-		msgs.Entity_LIGHT: component.Light.Has(c.entities, e),
-		msgs.Entity_ACTOR: component.Actor.Has(c.entities, e),
+	// A light may have the name of a model or an actor.
+	for other := range c.entities.Children(c.world) {
+		if request.GetId() == 0 && !c.isOfType(e, request.GetType()) && component.Name.Of(c.entities, other) == name {
+			e = other
+		}
 	}
-	if !isOfType[request.GetType()] {
+	if !c.isOfType(e, request.GetType()) {
 		return fmt.Errorf("%q is not removed: it is not of the type %v", name, request.GetType())
 	}
 	c.entities.Remove(e)
 	return nil
+}
+
+func (c *commands) isOfType(e ecs.Entity, kind msgs.Entity_Type) bool {
+	return map[msgs.Entity_Type]bool{
+		msgs.Entity_NONE:  true,
+		msgs.Entity_MODEL: component.Model.Has(c.entities, e),
+		msgs.Entity_LIGHT: component.Light.Has(c.entities, e),
+		msgs.Entity_ACTOR: component.Actor.Has(c.entities, e),
+	}[kind]
 }
 
 // setPose takes a pose relative to the entity's parent, which for a top-level model is the world.
@@ -41,18 +50,22 @@ func (c *commands) setPose(request *msgs.Pose) error {
 	if err != nil {
 		return err
 	}
+	return c.put(e, request.Spatial())
+}
+
+func (c *commands) put(e ecs.Entity, pose spatial.Pose) error {
 	name := component.Name.Of(c.entities, e)
 	if !component.Pose.Has(c.entities, e) || component.Joint.Has(c.entities, e) {
 		return fmt.Errorf("%q cannot be moved: it is a world or a joint", name)
 	}
-	if err := checkPose(name, request.Spatial()); err != nil {
+	if err := checkPose(name, pose); err != nil {
 		return err
 	}
 	if !c.isTopLevel(e) {
 		marked, tag := c.markOfMove(e)
 		tag.Set(c.entities, marked, component.Tag{})
 	}
-	component.Pose.Set(c.entities, e, request.Spatial())
+	component.Pose.Set(c.entities, e, pose)
 	return nil
 }
 

@@ -39,12 +39,13 @@ func within[T any](s *ecs.Store, e ecs.Entity, kind ecs.Component[T]) (found []e
 func (ed *editor) insertNext() error {
 	next := ed.orders[0]
 	ed.orders = ed.orders[1:]
-	return ed.insert(next)
+	return ed.insert(func() error { return ed.create(next) })
 }
 
-func (ed *editor) insert(o order) error {
+// insert makes the creation of one top-level entity a part of the step.
+func (ed *editor) insert(create func() error) error {
 	first := ed.entities.View().Newest() + 1
-	err := ed.create(o)
+	err := create()
 	if err == nil {
 		ed.step.Adopt(first)
 	}
@@ -55,9 +56,7 @@ func (ed *editor) duplicate(e ecs.Entity, pose *msgs.Pose) error {
 	if !ed.isTopLevel(e) {
 		return fmt.Errorf("%q cannot be copied: only models, actors and lights directly in the world can be", ed.name(e))
 	}
-	return ed.insert(order{request: &msgs.EntityFactory{
-		From: &msgs.EntityFactory_CloneName{CloneName: ed.name(e)}, Pose: pose, AllowRenaming: true,
-	}})
+	return ed.insert(func() error { return ed.clone(e, &msgs.EntityFactory{Pose: pose, AllowRenaming: true}) })
 }
 
 func (ed *editor) delete(e ecs.Entity) error {
@@ -68,11 +67,12 @@ func (ed *editor) delete(e ecs.Entity) error {
 	return nil
 }
 
-func (ed *editor) moveInWorld(e ecs.Entity, pose spatial.Pose) error {
-	if parent := ed.entities.Parent(e); parent != ed.world {
-		pose = component.WorldPose(ed.entities, parent).Inverse().Mul(pose)
+// inParent takes a pose in the world into the frame of e's parent.
+func (c *commands) inParent(e ecs.Entity, pose spatial.Pose) spatial.Pose {
+	if parent := c.entities.Parent(e); parent != c.world {
+		return component.WorldPose(c.entities, parent).Inverse().Mul(pose)
 	}
-	return ed.move(e, pose)
+	return pose
 }
 
 func (ed *editor) move(e ecs.Entity, pose spatial.Pose) error {

@@ -167,7 +167,7 @@ func (ed *editor) editEntity(e ecs.Entity, edit *msgs.Edit) error {
 	case *msgs.Edit_Pose:
 		return ed.move(e, change.Pose.Spatial())
 	case *msgs.Edit_WorldPose:
-		return ed.moveInWorld(e, change.WorldPose.Spatial())
+		return ed.move(e, ed.inParent(e, change.WorldPose.Spatial()))
 	case *msgs.Edit_Resize:
 		return ed.resize(e, change.Resize.Vec3())
 	case *msgs.Edit_Geometry:

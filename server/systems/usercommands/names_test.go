@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -69,5 +71,32 @@ func TestCreatingStopsAtTheLimitOfEntities(t *testing.T) {
 	f.Expect("past the limit of 250000 entities")
 	if got := f.View().Len(); got != sdf.MaxEntities-links+1 {
 		t.Errorf("the world has %d entities", got)
+	}
+}
+
+func TestALightAndAModelOfOneNameAreKeptApart(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "w.sdf")
+	if err := os.WriteFile(path, []byte(servertest.World(crate+`<light name="crate" type="point"/>`)), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	s := open(t, path)
+	for kind, find := range map[msgs.Entity_Type]func(string) ecs.Entity{
+		msgs.Entity_MODEL: func(name string) ecs.Entity { return component.FindAnywhere(s.View(), component.Model, name) },
+		msgs.Entity_LIGHT: func(name string) ecs.Entity { return component.FindAnywhere(s.View(), component.Light, name) },
+	} {
+		s.Reset()
+		if s.edit(fmt.Sprintf("entity: %d, copy {}", find("crate"))); find("crate_0") == ecs.None {
+			t.Errorf("the copy of the %v is something else", kind)
+		}
+		s.edit(fmt.Sprintf("entity: %d, remove {}", find("crate")))
+		if reply := s.send(&msgs.EditRequest{Action: msgs.EditRequest_UNDO}); find("crate") == ecs.None {
+			t.Errorf("the deleted %v did not come back: %v", kind, reply)
+		}
+		s.saveAndReopen(filepath.Join(filepath.Dir(path), "saved.sdf"))
+		s.Reset()
+		if s.Request("/world/w/remove", &msgs.Entity{Name: "crate", Type: kind}); find("crate") != ecs.None {
+			t.Errorf("the %v was not removed by its name and type", kind)
+		}
+		s.Expect()
 	}
 }

@@ -163,7 +163,7 @@ type facts struct {
 func (s scene) state() map[string]facts {
 	view, state := s.View(), map[string]facts{}
 	for e := range component.Name.All(view) {
-		state[fmt.Sprint(component.ScopedName(view, e), " ", component.Collision.Has(view, e))] = factsOf(view, e)
+		state[fmt.Sprint(component.ScopedName(view, e), " ", component.Collision.Has(view, e), component.Light.Has(view, e))] = factsOf(view, e)
 	}
 	return state
 }

@@ -79,13 +79,7 @@ func (ed *editor) setRealTimeFactor(factor float64) error {
 // setSphericalCoordinates places the world on a planet, or the entity that it names in the world.
 func (c *commands) setSphericalCoordinates(request *msgs.SphericalCoordinates) error {
 	if entity := request.GetEntity(); entity != nil {
-		pose, err := c.locate(request)
-		if err != nil {
-			return err
-		}
-		moved := msgs.NewPose(pose)
-		moved.Id, moved.Name = uint32(min(entity.GetId(), math.MaxUint32)), entity.GetName()
-		return c.setPose(moved)
+		return c.moveOnGlobe(entity, request)
 	}
 	globe := sdf.Globe{Planet: sdf.Earth(), Origin: location(request), Heading: request.GetHeadingDeg()}
 	switch request.GetSurfaceModel() {
@@ -99,6 +93,18 @@ func (c *commands) setSphericalCoordinates(request *msgs.SphericalCoordinates) e
 	}
 	component.Globe.Set(c.entities, c.world, globe)
 	return nil
+}
+
+func (c *commands) moveOnGlobe(entity *msgs.Entity, place *msgs.SphericalCoordinates) error {
+	pose, err := c.locate(place)
+	if err != nil {
+		return err
+	}
+	e, err := c.find(entity.GetId(), entity.GetName())
+	if err != nil {
+		return err
+	}
+	return c.put(e, c.inParent(e, pose))
 }
 
 // locate returns the level pose in the world that has the given place and heading.

@@ -142,5 +142,11 @@ func TestPlacingByLatitudeAndLongitude(t *testing.T) {
 	expect(spatial.V(7.8847, 11.1132, 2))
 	f.Request("/world/w/set_spherical_coordinates", &msgs.SphericalCoordinates{LatitudeDeg: 45, LongitudeDeg: 10, HeadingDeg: 90})
 	expect(spatial.V(11.1132, -7.8847, 102))
+	f.Request("/world/w/set_spherical_coordinates", &msgs.SphericalCoordinates{
+		Entity: &msgs.Entity{Name: "crate::body"}, LatitudeDeg: 45, LongitudeDeg: 10, Elevation: 5,
+	})
+	if got := f.Pose("crate::body").Position; got.Sub(spatial.V(0, 0, 5)).Length() > 1e-3 {
+		t.Errorf("a part of a model is at %v, want 5 m above the origin", got)
+	}
 	f.Expect()
 }

@@ -25,8 +25,10 @@ func (c removal) apply(s *ecs.Store) (change, error) {
 // tree is a top-level entity as it stood, with all that it holds and the joints that
 // tie it to others. Applying it makes them again.
 type tree struct {
-	name  string
-	nodes []node // parents first, and the top-level entity first of all
+	name string
+	// isLight matters since lights have names of their own, which a model may share.
+	isLight bool
+	nodes   []node // parents first, and the top-level entity first of all
 	// outside finds the entities that the nodes refer to and that are not among them.
 	outside map[ecs.Entity]address
 }
@@ -44,7 +46,7 @@ func IsRemade(s *ecs.Store, e ecs.Entity) bool {
 }
 
 func recordTree(s *ecs.Store, root ecs.Entity) *tree {
-	t := &tree{name: component.Name.Of(s, root), outside: map[ecs.Entity]address{}}
+	t := &tree{name: component.Name.Of(s, root), isLight: component.Light.Has(s, root), outside: map[ecs.Entity]address{}}
 	inside := map[ecs.Entity]bool{}
 	var add func(ecs.Entity)
 	add = func(e ecs.Entity) {
@@ -79,7 +81,7 @@ func referencesOf(joint *component.JointSpec) []*ecs.Entity {
 
 func (t *tree) apply(s *ecs.Store) (change, error) {
 	for e := range s.Children(component.WorldEntity(s)) {
-		if component.Name.Of(s, e) == t.name {
+		if component.Name.Of(s, e) == t.name && component.Light.Has(s, e) == t.isLight {
 			return nil, fmt.Errorf("%q cannot come back while something else in the world has its name", t.name)
 		}
 	}

@@ -53,6 +53,7 @@ func (b *bridge) applyEdits() {
 	for _, model := range placed {
 		b.assemble(model) // its canonical link may now sit elsewhere in it
 	}
+	b.haltStatic(links)
 }
 
 // removeEntities returns the links that lost a collision and the top-level models that lost a link.

@@ -257,3 +257,22 @@ func TestVelocityCommandActsOnceAndAllocatesNothing(t *testing.T) {
 	s.Step(100)
 	s.expectAt("m", 0.2, 0, -g*100*101/2*1e-6, 1e-9)
 }
+
+func TestAModelThatIsMadeStaticIsAtRest(t *testing.T) {
+	s := start(t, model("m", cube("l", 0, 0))+pendulum)
+	system.Joint{Entity: s.Entity("pendulum::hinge")}.ResetVelocity(s.entities, 1)
+	s.Step(100)
+	for _, name := range []string{"m", "pendulum"} {
+		component.Static.Set(s.entities, s.Entity(name), component.Tag{})
+	}
+	s.Step(2)
+	for _, name := range []string{"m::l", "pendulum::bob"} {
+		if velocity := component.Velocity.Of(s.View(), s.Entity(name)); velocity != (spatial.Twist{}) {
+			t.Errorf("%s has the velocity %v", name, velocity)
+		}
+	}
+	if speed := component.JointState.Of(s.View(), s.Entity("pendulum::hinge")).Velocity[0]; speed != 0 {
+		t.Errorf("the hinge turns at %v", speed)
+	}
+	s.Expect()
+}

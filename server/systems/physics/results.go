@@ -77,6 +77,24 @@ func (b *bridge) writeMeasurements() {
 	}
 }
 
+// haltStatic takes their motion from those of some links that are static, and from their
+// joints. An engine reports no more on what cannot move, so its last velocity would stay.
+func (b *bridge) haltStatic(links []ecs.Entity) {
+	b.edits.Mute(true)
+	defer b.edits.Mute(false)
+	for _, link := range links {
+		if component.Velocity.Of(b.entities, link) == (spatial.Twist{}) || !b.inherits(link, component.Static) {
+			continue
+		}
+		component.Velocity.Set(b.entities, link, spatial.Twist{})
+		for joint, spec := range component.Joint.All(b.entities) {
+			if spec.Parent == link || spec.Child == link {
+				component.JointState.Set(b.entities, joint, component.JointMotion{Position: component.JointState.Of(b.entities, joint).Position})
+			}
+		}
+	}
+}
+
 // readBack brings the entities of some top-level models into line with the engine
 // after an edit, which may have moved more than it named, or been refused.
 func (b *bridge) readBack(models []ecs.Entity) {

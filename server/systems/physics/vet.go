@@ -7,6 +7,7 @@ import (
 	engines "github.com/pergola-sim/pergola/server/physics"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/systems/internal/port"
 )
 
 // vetted returns a result less its nonsense, which would otherwise spread to sensors, views and logs.
@@ -31,7 +32,7 @@ func (b *bridge) vetted(result *engines.Result) *engines.Result {
 		}
 	}
 	for _, state := range result.Joints {
-		if sum := state.Position[0] + state.Position[1] + state.Velocity[0] + state.Velocity[1]; math.IsNaN(sum) || math.IsInf(sum, 0) {
+		if !port.Finite(state.Position[:]...) || !port.Finite(state.Velocity[:]...) {
 			b.distrust(ecs.Entity(state.ID), "a position or velocity that is not finite")
 		} else {
 			sound.Joints = append(sound.Joints, state)

@@ -37,6 +37,7 @@ func TestAnEnginesNonsenseIsNamedOnceAndKeptOut(t *testing.T) {
 		"a body that it does not hold":      func(r *physics.Result) *physics.Result { r.Bodies[0].ID = 999; return r },
 		"a pose or velocity that is not":    func(r *physics.Result) *physics.Result { r.Bodies[0].Pose.Position.X = math.NaN(); return r },
 		"not a unit quaternion":             func(r *physics.Result) *physics.Result { r.Bodies[0].Pose.Rotation = spatial.Quat{}; return r },
+		"position or velocity that is not":  func(r *physics.Result) *physics.Result { r.Joints[0].Velocity[2] = math.NaN(); return r },
 		"a position or velocity that is no": func(r *physics.Result) *physics.Result { r.Joints[0].Position[0] = math.Inf(1); return r },
 	} {
 		f := startEngine(t, func(engine physics.Engine) physics.Engine { return liar{engine, spoil} })

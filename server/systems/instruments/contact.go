@@ -17,8 +17,6 @@ import (
 // contact reports what touches some collisions of its link, and is silent while nothing does.
 type contact struct {
 	pads []pad
-	// period is that of the <update_rate>, in seconds, or zero.
-	period float64
 }
 
 // pad is a collision and its latest touch. That is kept until the sensor is due, so
@@ -52,11 +50,7 @@ func (s *contact) Configure(setup *system.SensorSetup) error {
 	if topic == "__default_topic__" {
 		topic = sensing.ScopedTopic(entities, setup.Entity) + "/contact"
 	}
-	description := component.Sensor.Of(entities, setup.Entity)
-	if description.UpdateRate > 0 {
-		s.period = 1 / description.UpdateRate
-	}
-	if outer := description.Topic; outer != "" && outer != topic {
+	if outer := component.Sensor.Of(entities, setup.Entity).Topic; outer != "" && outer != topic {
 		setup.Report(problem.Place{}.Warningf("the <topic> of a contact sensor is ignored, as in Gazebo, so it publishes on %s", topic).
 			Advise("move it into <contact>"))
 	}
@@ -82,15 +76,17 @@ func (s *contact) PostUpdate(step system.Step, view ecs.View) {
 	}
 }
 
-func (s *contact) measure(step system.Step, view ecs.View) *msgs.Contacts {
+// Forget drops the touches that were due, whether or not anyone listened.
+func (s *contact) Forget(sensing.Passed) {
+	for i := range s.pads {
+		s.pads[i].points = nil
+	}
+}
+
+func (s *contact) measure(_ system.Step, view ecs.View) *msgs.Contacts {
 	var pairs []*msgs.Contact
 	for i := range s.pads {
-		p := &s.pads[i]
-		// An older touch is from before anyone listened.
-		if age := (step.SimTime - p.stamp).Seconds(); age >= 0 && age <= s.period {
-			pairs = p.appendPairs(pairs, view)
-		}
-		p.points = nil
+		pairs = s.pads[i].appendPairs(pairs, view)
 	}
 	if pairs == nil {
 		return nil

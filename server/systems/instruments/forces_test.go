@@ -71,17 +71,36 @@ func TestContactGoesOnWhenAWindowHasDoneWithTheContacts(t *testing.T) {
 	}
 }
 
-func TestContactKeepsABounceUntilItIsDue(t *testing.T) {
+// bounce starts a ball that touches the ground once in its first 250 steps.
+func bounce(t *testing.T, rate string) *servertest.Fixture {
+	t.Helper()
 	const bouncy = `<surface><bounce><restitution_coefficient>1</restitution_coefficient><threshold>0</threshold></bounce></surface>`
-	f := start(t, plugin("contact", "")+
+	return start(t, plugin("contact", "")+
 		`<model name="ground">`+static+`<link name="l"><collision name="c"><geometry><plane/></geometry>`+bouncy+`</collision></link></model>`+
-		body("0 0 1.1 0 0 0", `<collision name="c"><geometry><sphere/></geometry>`+bouncy+`</collision>`+feeler("4"), ""))
+		body("0 0 1.1 0 0 0", `<collision name="c"><geometry><sphere/></geometry>`+bouncy+`</collision>`+feeler(rate), ""))
+}
+
+func TestContactKeepsABounceUntilItIsDue(t *testing.T) {
+	for _, rate := range []string{"4", "100", "0"} {
+		f := bounce(t, rate)
+		messages := servertest.Listen[*msgs.Contacts](t, f, feelerTopic)
+		servertest.Ask[*msgs.Empty](f, feelerTopic+"/set_rate", &msgs.Double{Data: 4})
+		f.Step(249)
+		m := sensortest.Last(t, messages())
+		near(t, "the ball's height", f.Pose("m").Position.Z, 1.09, 0.01)
+		near(t, "the time of the touch", m.GetContact()[0].GetHeader().GetStamp().Duration().Seconds(), math.Sqrt(0.2/gravity), 0.002)
+		if stamp := m.GetHeader().GetStamp().Duration(); stamp != 250*time.Millisecond {
+			t.Errorf("the message is stamped %v", stamp)
+		}
+	}
+}
+
+func TestContactForgetsABounceThatWasDueBeforeAnyoneListened(t *testing.T) {
+	f := bounce(t, "10")
+	f.Step(200)
 	messages := servertest.Listen[*msgs.Contacts](t, f, feelerTopic)
-	f.Step(250)
-	m := sensortest.Last(t, messages())
-	near(t, "the ball's height", f.Pose("m").Position.Z, 1.09, 0.01)
-	near(t, "the time of the touch", m.GetContact()[0].GetHeader().GetStamp().Duration().Seconds(), math.Sqrt(0.2/gravity), 0.002)
-	if stamp := m.GetHeader().GetStamp().Duration(); stamp != 250*time.Millisecond {
-		t.Errorf("the message is stamped %v", stamp)
+	f.Step(100)
+	if got := messages(); len(got) > 0 {
+		t.Errorf("got %v", got)
 	}
 }

@@ -161,7 +161,14 @@ func (s *sensor) update(step system.Step, view ecs.View) {
 			o.publish(step, view, s.frameID)
 		}
 	}
+	if keeper, keeps := s.device.(interface{ Forget(Passed) }); keeps {
+		keeper.Forget(Passed{})
+	}
 }
+
+// Passed goes to a sensor's method Forget each time that it has been due, whether or not anyone
+// listened. The type keeps a user's method of that name from being called.
+type Passed struct{}
 
 func (s *sensor) report(p problem.Problem) {
 	p.Place = cmp.Or(p.Place, s.description.Element.Place())

@@ -2,6 +2,7 @@ package comms_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
@@ -88,4 +89,20 @@ func TestSoundTakesTimeAndPacketsCollide(t *testing.T) {
 	w, send = start(t, "10", water("propagation_model="+bodytest.Elements("source_power=1", "noise_level=150.8", "spectral_efficiency=7")))
 	count(w, send(1000, 10), 1, 4)
 	w.Expect()
+}
+
+func TestAReceiverIsDeafAfterALossHoweverLongItWasIdle(t *testing.T) {
+	// At 10 m this noise spoils half of all bytes, so only an empty packet is sure to arrive.
+	w, _ := start(t, "10", bodytest.Plugin("acoustic-comms", "AcousticComms", "speed_of_sound=1500", "collision_time_packet_drop=0.1",
+		"propagation_model="+bodytest.Elements("source_power=1", "noise_level=150.8", "spectral_efficiency=7")))
+	received := servertest.Listen[*msgs.Dataframe](t, w, "/b/rx")
+	send := func(bytes int, steps uint64) []*msgs.Dataframe {
+		w.Publish("/broker/msgs", `src_address: "a" dst_address: "b" data: "`+strings.Repeat("x", bytes)+`"`)
+		w.Step(steps)
+		return received()
+	}
+	count(w, send(0, 1000), 1, 0)
+	count(w, send(100, 50), 0, 0)
+	count(w, send(0, 200), 0, 0)
+	count(w, send(0, 50), 1, 0)
 }

@@ -50,7 +50,7 @@ func (w *water) carry(p *packet, _, to *station, now time.Duration) fate {
 	}
 	size := len(p.frame.GetData())
 	if now.Seconds() < to.busyUntil || w.PropagationModel != nil && !survives(size, w.PropagationModel.errorRate(distance), &w.luck) {
-		to.busyUntil += w.CollisionTimePacketDrop
+		to.busyUntil = max(to.busyUntil, now.Seconds()) + w.CollisionTimePacketDrop
 		return lost
 	}
 	to.busyUntil = now.Seconds() + float64(w.CollisionTimePerByte*float64(size))

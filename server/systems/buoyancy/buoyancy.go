@@ -81,9 +81,20 @@ func (f *fluid) Configure(setup *system.Setup) error {
 		port.Inert(params, "beside <uniform_fluid_density>", "graded_buoyancy")
 	}
 	slices.SortStableFunc(f.layers, func(a, b layer) int { return cmp.Compare(a.Floor, b.Floor) })
+	noteMissing(setup)
 	f.edits = setup.Entities.View().Track(component.Geometry, component.Static, component.Name)
 	f.survey(setup.Entities)
 	return nil
+}
+
+// noteMissing gives only a note, as what <enable> names may be spawned later.
+func noteMissing(setup *system.Setup) {
+	for _, element := range setup.Params.Children("enable") {
+		if name := element.String("", ""); component.Find(setup.Entities, setup.Entity, component.Name, name) == ecs.None {
+			setup.Report(element.Element().Place().Notef("the world has no %q to float yet", name).
+				Advise(`name a model, or a link as "model::link"`))
+		}
+	}
 }
 
 func (f *fluid) Close() {

@@ -1,9 +1,11 @@
 package buoyancy_test
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
@@ -71,6 +73,9 @@ func TestAHeeledRaftRightsItselfByItsMetacentre(t *testing.T) {
 func TestEnableChoosesModelsAndLinksAlsoAmongNewcomers(t *testing.T) {
 	w := bodytest.Start(t, fluid("enable=a", "enable=b::l", "enable=late"),
 		body("a", "0 0 0", 1000, "box"), body("b", "5 0 0", 1000, "box"), body("c", "10 0 0", 1000, "box"))
+	if notes := fmt.Sprint(w.Problems()); strings.Count(notes, "to float yet") != 1 || !strings.Contains(notes, `no "late"`) {
+		t.Errorf("a name that matches nothing gave %s", notes)
+	}
 	w.Request("/world/w/create", &msgs.EntityFactory{From: &msgs.EntityFactory_Sdf{Sdf: `<sdf version="1.11">` + body("late", "15 0 0", 1000, "box") + "</sdf>"}})
 	w.Step(99)
 	for link, speed := range map[string]float64{"a::l": 0, "b::l": 0, "c::l": -0.98, "late::l": 0} {

@@ -68,3 +68,15 @@ func TestBadTrajectoriesAreReported(t *testing.T) {
 	rig.Expect("names no joint", "not finite", "accelerations", `names "q"`)
 	rig.ExpectPosition("x", 0, 0)
 }
+
+func TestAJointThatIsListedTwiceHasOneServo(t *testing.T) {
+	rig := start(t, stiff, stiff)
+	rig.Expect(`"x" is listed twice`, "<position_p_gain> is ignored", "<velocity_p_gain> is ignored")
+	rig.Publish(topic, `joint_names: "x" points: {positions: 1}`)
+	rig.Step(500)
+	rig.ExpectPosition("x", 1, 1e-4)
+}
+
+func TestAFixedJointThatIsListedIsReported(t *testing.T) {
+	start(t, "joint_name=weld", stiff).Expect(`joint "weld" is fixed`)
+}

@@ -1,6 +1,7 @@
 package jointtrajectory
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pergola-sim/pergola/server/component"
@@ -27,11 +28,12 @@ type servo struct {
 func readServos(setup *system.Setup, model system.Model) (servos []servo) {
 	store, params := setup.Entities, setup.Params
 	add := func(joint system.Joint, name string, place problem.Place) {
-		switch kind := component.Joint.Of(store, joint.Entity).Type; kind {
-		case sdf.Revolute, sdf.Continuous, sdf.Prismatic:
+		switch kind := component.Joint.Of(store, joint.Entity).Type; {
+		case slices.ContainsFunc(servos, func(s servo) bool { return s.joint == joint }):
+			params.Report(place.Warningf("joint %q is listed twice, and counts once", name).Advise("remove this <joint_name> and its gains"))
+		case kind == sdf.Revolute, kind == sdf.Continuous, kind == sdf.Prismatic:
 			servos = append(servos, servo{joint: joint, name: name})
-		case sdf.Fixed:
-		default:
+		case kind != sdf.Fixed || params.Has("joint_name"):
 			params.Report(place.Warningf("joint %q is %s, so it is left out", name, kind).Advise("list revolute and prismatic joints in <joint_name>"))
 		}
 	}

@@ -77,4 +77,6 @@ func TestMistakesAreReported(t *testing.T) {
 	w.Publish("/in", "")
 	w.Step(3)
 	w.Expect("the triggered call failed")
+	w, _ = start(t, "Empty", "", `<input type="Empty" topic="/other"/>`)
+	w.Expect("only the first <input>")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/raycast"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
@@ -60,14 +61,7 @@ func (c *camera) Configure(setup *system.SensorSetup) error {
 		return r.Place("image").Errorf("a segmentation camera of %d by %d pixels is too large", lens.Width, lens.Height).
 			Advise("give at most %d pixels in all", maxPixels)
 	}
-	for _, name := range []string{"noise", "distortion"} {
-		if r.Has(name) {
-			setup.Report(r.Place(name).Warningf("<%s> is ignored in a segmentation camera, as in Gazebo", name))
-		}
-	}
-	if settings.SaveFolder != "" {
-		setup.Report(r.Place("save").Warningf("<save> is not loaded in a segmentation camera").Advise("record its topics"))
-	}
+	warnOfIgnored(r, settings, setup.Report)
 	switch kind := strings.ToLower(r.String("segmentation_type", "semantic")); kind {
 	case "semantic":
 	case "instance", "panoptic":
@@ -95,6 +89,23 @@ func (c *camera) Configure(setup *system.SensorSetup) error {
 		_, err = transport.Subscribe(setup.Node, topic, func(*msgs.Boolean) { c.waiting = true })
 	}
 	return err
+}
+
+func warnOfIgnored(r *xmlfile.Reader, settings *optics.Camera, report problem.Reporter) {
+	for _, name := range []string{"noise", "distortion"} {
+		if r.Has(name) {
+			report(r.Place(name).Warningf("<%s> is ignored in a segmentation camera, as in Gazebo", name))
+		}
+	}
+	if settings.SaveFolder != "" {
+		report(r.Place("save").Warningf("<save> is not loaded in a segmentation camera").Advise("record its topics"))
+	}
+	if settings.InfoTopic != "" {
+		report(r.Place("camera_info_topic").Warningf("<camera_info_topic> is ignored in a segmentation camera").Advise("listen on its <topic> followed by /camera_info"))
+	}
+	if settings.OpticalFrameID != "" {
+		report(r.Place("optical_frame_id").Warningf("<optical_frame_id> is ignored in a segmentation camera").Advise("give the <sensor> a <gz_frame_id>"))
+	}
 }
 
 func (c *camera) Close() {

@@ -77,4 +77,5 @@ func TestBadSettingsAreReported(t *testing.T) {
 	start(t, "", labelled(1)).Expect("belongs in a <visual>")
 	start(t, "<segmentation_type>depth</segmentation_type>", "").Expect(`is "depth"`)
 	start(t, `<save enabled="true"><path>p</path></save>`, "").Expect("<save> is not loaded")
+	start(t, "<camera_info_topic>i</camera_info_topic><optical_frame_id>f</optical_frame_id>", "").Expect("<camera_info_topic> is ignored", "<optical_frame_id> is ignored")
 }

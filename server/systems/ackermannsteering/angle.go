@@ -6,6 +6,7 @@ import (
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/actuator"
 	"github.com/pergola-sim/pergola/server/systems/internal/limiter"
+	"github.com/pergola-sim/pergola/server/systems/internal/port"
 	"github.com/pergola-sim/pergola/server/systems/internal/vehicle"
 )
 
@@ -19,14 +20,8 @@ type byAngle struct {
 
 func (c *byAngle) Configure(setup *system.Setup) error {
 	params := setup.Params
-	for _, name := range []string{
-		"left_joint", "right_joint", "wheel_radius", "kingpin_width",
-		"odom_publish_frequency", "odom_topic", "tf_topic", "frame_id", "child_frame_id",
-	} {
-		if params.Skip(name); params.Has(name) {
-			params.Report(params.Place(name).Warningf("<%s> has no effect when the system only steers", name).Advise("remove it"))
-		}
-	}
+	port.Inert(params, "when the system only steers", "left_joint", "right_joint", "wheel_radius", "kingpin_width",
+		"odom_publish_frequency", "odom_topic", "tf_topic", "frame_id", "child_frame_id")
 	c.separation, c.limiter = params.Float("wheel_separation", 1), limiter.Read(params)
 	if err := c.steering.configure(setup); err != nil {
 		return err

@@ -109,6 +109,7 @@ func (a *aircraft) PreUpdate(step system.Step, store *ecs.Store) {
 	slip := spatial.Atan2(motion.Linear.Dot(right), motion.Linear.Dot(a.Forward))
 
 	c := a.steady(store, alpha, slip)
+	// As in Gazebo, the rates are about the link's own axes, whichever way <forward> points.
 	c.add(&a.perRoll, motion.Angular.X*a.span/(2*speed))
 	c.add(&a.perPitch, -motion.Angular.Y*a.Chord/(2*speed))
 	c.add(&a.perYaw, -motion.Angular.Z*a.span/(2*speed))

@@ -1,16 +1,17 @@
 package buoyancy_test
 
 import (
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/internal/bodytest"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/systems/internal/sensortest"
 )
@@ -73,15 +74,27 @@ func TestAHeeledRaftRightsItselfByItsMetacentre(t *testing.T) {
 func TestEnableChoosesModelsAndLinksAlsoAmongNewcomers(t *testing.T) {
 	w := bodytest.Start(t, fluid("enable=a", "enable=b::l", "enable=late"),
 		body("a", "0 0 0", 1000, "box"), body("b", "5 0 0", 1000, "box"), body("c", "10 0 0", 1000, "box"))
-	if notes := fmt.Sprint(w.Problems()); strings.Count(notes, "to float yet") != 1 || !strings.Contains(notes, `no "late"`) {
-		t.Errorf("a name that matches nothing gave %s", notes)
-	}
 	w.Request("/world/w/create", &msgs.EntityFactory{From: &msgs.EntityFactory_Sdf{Sdf: `<sdf version="1.11">` + body("late", "15 0 0", 1000, "box") + "</sdf>"}})
 	w.Step(99)
 	for link, speed := range map[string]float64{"a::l": 0, "b::l": 0, "c::l": -0.98, "late::l": 0} {
 		w.Near("the speed of "+link, w.Velocity(link).Linear.Z, speed, 1e-9)
 	}
 	w.Expect()
+}
+
+func TestANameInEnableThatMatchesNothingIsNoted(t *testing.T) {
+	var said problem.List
+	s, err := server.New(server.Config{
+		SDF:    servertest.World(fluid("enable=a", "enable=a::l", "enable=baot") + body("a", "0 0 0", 1000, "box")),
+		Getenv: servertest.Env(map[string]string{"HOME": t.TempDir()}), Report: func(p problem.Problem) { said.Add(p) },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Close()
+	if text := said.Error(); strings.Count(text, "to float yet") != 1 || !strings.Contains(text, `no "baot"`) {
+		t.Errorf("got %s", text)
+	}
 }
 
 func TestABladderFillsAtItsRateUpToItsLimit(t *testing.T) {

@@ -24,7 +24,7 @@ func (c *commands) remove(request *msgs.Entity) error {
 	}
 	// A light may have the name of a model or an actor.
 	for other := range c.entities.Children(c.world) {
-		if request.GetId() == 0 && !c.isOfType(e, request.GetType()) && component.Name.Of(c.entities, other) == name {
+		if request.GetId() == 0 && component.Name.Of(c.entities, other) == name && !c.isOfType(e, request.GetType()) {
 			e = other
 		}
 	}

@@ -44,7 +44,9 @@ type world struct {
 	// savedAs is the file that the window last saved the world to.
 	savedAs      string
 	askingToSave bool
-	backup       backupTurn
+	// waived is the revision at which the user last gave the edits up, or nil.
+	waived *uint64
+	backup backupTurn
 	// restored is what an earlier window left, if the world came of that. Settled says that it is no longer needed.
 	restored *recovery.Remains
 	settled  bool
@@ -132,6 +134,7 @@ func (s *shell) begin(w *world) {
 
 // load is a world's goroutine: it gets the simulation, hands it to the window, and runs it.
 func (s *shell) load(w *world) {
+	asked := digestOf(w.config.File) // It may change during a long load.
 	sim, err := s.reach(w)
 	if err != nil {
 		problems := problem.From(err, problem.Place{File: w.config.File})
@@ -143,7 +146,7 @@ func (s *shell) load(w *world) {
 	defer sim.Close()
 
 	config, problems, followConfig := s.watchConfig(w, s.configSource(sim.World()))
-	w.files = newWorldFiles(w.config.File, sim.World())
+	w.files = newWorldFiles(w.config.File, asked, sim.World())
 	opened := w.files.opened
 	if w.restored != nil { // Its file goes with the window.
 		opened = ""
@@ -151,6 +154,10 @@ func (s *shell) load(w *world) {
 	recent := s.noteRecent(opened)
 	adoptedFirst := make(chan bool, 1)
 	host.Do(w.ctx, func() {
+		if s.hasUnwaived() {
+			s.askAgain(w)
+			return
+		}
 		adoptedFirst <- len(s.started) == 0
 		s.started = append(s.started, outcome)
 		s.start.recent, s.start.wanted = recent, config.QuickStart
@@ -206,6 +213,17 @@ func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, proble
 	w.loader.Apply(config)
 	w.takeOver(kept)
 	s.AdditionsChanged()
+}
+
+// askAgain is for edits that came while a world was loading, or after it was refused. It
+// gives that world up, as the answer may be long in coming, and then opens it afresh.
+func (s *shell) askAgain(w *world) {
+	s.giveUp()
+	if w.reloads {
+		s.reloadWorld()
+	} else {
+		s.unlessUnsaved(func() { s.openWorld(w.again()) })
+	}
 }
 
 // giveUp stops the opening of a world, and its downloads.

@@ -114,9 +114,16 @@ func (s *shell) write(w *world, path string, then func()) {
 	})
 }
 
+func (s *shell) hasUnsaved() bool { return s.canSave() && s.world.hub.History().Unsaved }
+
+// hasUnwaived reports whether the world has unsaved edits that the user has not agreed to lose.
+func (s *shell) hasUnwaived() bool {
+	return s.hasUnsaved() && (s.world.waived == nil || *s.world.waived != s.world.hub.Revision())
+}
+
 // unlessUnsaved calls proceed, which will close the world, once the user has saved or given up any edits.
 func (s *shell) unlessUnsaved(proceed func()) {
-	if !s.canSave() || !s.world.hub.History().Unsaved {
+	if !s.hasUnsaved() {
 		proceed()
 		return
 	}
@@ -138,8 +145,13 @@ func (s *shell) unlessUnsaved(proceed func()) {
 	}
 	save := answer("Save", func() { s.save(proceed) })
 	save.Importance = widget.HighImportance
+	waive := answer("Don’t save", func() {
+		revision := w.hub.Revision()
+		w.waived = &revision
+		proceed()
+	})
 	question := widgets.NewDialog(s.window.Canvas(), "Save the changes to "+w.name+"?", widgets.NewText(consequence),
-		answer("Don’t save", proceed), widget.NewButton("Cancel", nil), save)
+		waive, widget.NewButton("Cancel", nil), save)
 	question.OnClosed = func() { w.askingToSave = false }
 	question.Open()
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -110,4 +111,37 @@ func TestASaveThatFailsLosesNothing(t *testing.T) {
 	s.shell.write(s.shell.world, filepath.Join(s.save("plain file", ""), "a.sdf"), func() { t.Error("it went on as if it had saved") })
 	s.Until("the reason", func() bool { return strings.Contains(s.terminal().Error(), "the world is not saved") })
 	s.untilTitled("Empty world •")
+}
+
+func TestEditsMadeWhileAnotherWorldOpensAreAskedAbout(t *testing.T) {
+	s := newFixture(t)
+	first, second := s.save("a.sdf", worldOf("a", "")), s.save("b.sdf", worldOf("b", shortPose))
+	s.start(Options{Server: server.Config{File: first}})
+	s.setGravity(-1)
+	s.shell.openFile(second)
+	s.answer("Don’t save")
+	s.untilShown("b.sdf cannot be opened")
+	s.save("b.sdf", worldOf("b", ""))
+	s.setGravity(-2)
+	s.Until("the second edit", func() bool { return s.shell.world.hub.History().UndoSteps == 2 })
+
+	buttons := uitest.Find[*widget.Button](s.shell.window.Content())
+	test.Tap(buttons[slices.IndexFunc(buttons, func(b *widget.Button) bool { return b.Text == "Try again" })])
+	if s.untilOpened(); s.shell.world.name != "a.sdf" {
+		t.Fatal("the edit has gone with no question")
+	}
+	s.answer("Save")
+	s.untilTitled("b.sdf")
+	s.wantInFile(first, "0 0 -2")
+}
+
+func TestAFileThatChangesAsItLoadsIsNotTakenForTheOneShown(t *testing.T) {
+	s, once := newFixture(t), sync.Once{}
+	file := s.save("a.sdf", worldOf("a", ""))
+	s.start(Options{Server: server.Config{File: file, OnSystems: func(server.SystemsChange) {
+		once.Do(func() { s.save("a.sdf", worldOf("a", "<!-- theirs -->")) })
+	}}})
+	if _, changed := s.shell.world.files.survey(); !slices.Equal(changed, []string{file}) {
+		t.Errorf("the changed files are %q, so saving would replace theirs unasked", changed)
+	}
 }

@@ -40,8 +40,9 @@ type carried struct {
 	plugins []*guiconfig.Plugin
 }
 
-// newWorldFiles takes the file that was asked for, which may be a model's, and the world that came of it.
-func newWorldFiles(asked string, world *sdf.World) *worldFiles {
+// newWorldFiles takes the file that was asked for, which may be a model's, its digest
+// from before it was read, and the world that came of it.
+func newWorldFiles(asked, askedDigest string, world *sdf.World) *worldFiles {
 	f := &worldFiles{digests: map[string]string{}, stirred: make(chan struct{}, 1)}
 	seen := map[string]bool{}
 	add := func(path string) {
@@ -56,7 +57,9 @@ func newWorldFiles(asked string, world *sdf.World) *worldFiles {
 		}
 	}
 	from := func(element *xmlfile.Element) { add(element.Place().File) }
-	add(asked)
+	if add(asked); len(f.paths) > 0 && askedDigest != "" {
+		f.digests[f.paths[0]] = askedDigest
+	}
 	if from(world.Element); len(f.paths) > 0 {
 		f.opened = f.paths[0]
 	}

@@ -61,6 +61,9 @@ func (h *Hub) History() plugin.History {
 	}
 }
 
+// Revision is another after each edit, and the same again once that is undone.
+func (h *Hub) Revision() uint64 { return h.editor.history.GetRevision() }
+
 func (h *Hub) setHistory(history *msgs.EditHistory) {
 	if h.editor.history != nil && history.GetSequence() <= h.editor.history.GetSequence() {
 		return

@@ -44,7 +44,7 @@ func (h *Hub) MarkUnsaved() {
 // replaced at once or not at all.
 func (h *Hub) Save(path string, done func(Saved)) {
 	h.send(&msgs.EditRequest{Action: msgs.EditRequest_QUERY}, func(plugin.Outcome) {
-		revision := h.editor.history.GetRevision()
+		revision := h.Revision()
 		h.editor.busy = true // Later edits wait, so that the text is that of this revision.
 		h.generate("path", path, func(reply *msgs.StringMsg, err error) {
 			h.editor.busy = false

@@ -109,8 +109,11 @@ func (s *shell) chooseFile(title, folder string, extensions ...string) {
 
 // worldFolder returns the folder of the world's file, or else the working directory.
 func (s *shell) worldFolder() string {
-	if s.world == nil {
+	switch {
+	case s.world == nil:
 		return "."
+	case s.world.restored != nil: // Its own folder goes with the window.
+		return filepath.Dir(s.world.origin())
 	}
 	return filepath.Dir(s.world.config.File)
 }

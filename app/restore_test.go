@@ -88,6 +88,9 @@ func TestEditsThatWereInterruptedAreRestoredAndSavedToTheirOwnFile(t *testing.T)
 	s.untilTitled("a.sdf •")
 	s.Until("the remains to be taken over", func() bool { return s.shell.world.settled })
 	s.untilBackedUp("0 0 -1")
+	if folder := s.shell.worldFolder(); folder != filepath.Dir(file) {
+		t.Errorf("a layout would be saved in %s", folder)
+	}
 
 	s.shell.keyDown(plugin.Ctrl(fyne.KeyS))
 	if name := uitest.Find[*widgets.SearchField](s.question())[0].Text; !strings.HasSuffix(name, "a.sdf") {

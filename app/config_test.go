@@ -79,6 +79,19 @@ func TestPluginsThatCannotLoadAreWarnedOf(t *testing.T) {
 	s.untilShown("No problems")
 }
 
+func TestOfAPluginListedTwiceTheOneThatStaysRuns(t *testing.T) {
+	s := newFixture(t)
+	const second = `<plugin filename="Lights"><gz-gui><title>Second</title></gz-gui></plugin>`
+	s.save(guiConfig, `<plugin filename="Lights"/>`+second)
+	s.start(Options{})
+	s.wantCards("Lights")
+	s.save(guiConfig, second)
+	s.untilShown("gui.config reloaded")
+	if s.wantCards("Second"); s.shell.Reported().Has(problem.Warning) {
+		t.Error(s.shell.Reported())
+	}
+}
+
 func TestAWorldsGUIJoinsTheDefaultPluginsOrReplacesThem(t *testing.T) {
 	for _, include := range []bool{true, false} {
 		s := newFixture(t)

@@ -56,6 +56,7 @@ func New(registry *Registry, hub *host.Hub, dock *widgets.Dock, report problem.R
 func (l *Loader) Apply(config *guiconfig.Config) Outcome {
 	change := guiconfig.Diff(l.config, config)
 	l.config = config
+	l.reviveDoubles(&change)
 	l.forgetMended(change)
 	var outcome Outcome
 	for _, entry := range change.Removed {
@@ -88,6 +89,18 @@ func (l *Loader) Apply(config *guiconfig.Config) Outcome {
 	l.startAll(fresh, restarted, &outcome)
 	l.arrange()
 	return outcome
+}
+
+// reviveDoubles has an entry that was refused as a second of its kind tried afresh, once another of that kind goes.
+func (l *Loader) reviveDoubles(change *guiconfig.Change) {
+	change.Kept = slices.DeleteFunc(change.Kept, func(pair guiconfig.Pair) bool {
+		revived := l.find(holding(pair.Before)) == nil && len(l.faults[pair.Before]) > 0 && !slices.Contains(l.dismissed, pair.Before) &&
+			slices.ContainsFunc(change.Removed, func(gone *guiconfig.Plugin) bool { return gone.Filename == pair.After.Filename })
+		if revived {
+			change.Added = append(change.Added, pair.After)
+		}
+		return revived
+	})
 }
 
 // forgetMended keeps the faults of the entries that will not be started afresh.

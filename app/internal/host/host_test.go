@@ -11,6 +11,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/host"
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
+	"github.com/pergola-sim/pergola/app/internal/uitest"
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/transport"
@@ -119,4 +120,20 @@ func TestNothingOfAPluginOutlastsIt(t *testing.T) {
 		other.Emit(plugin.Spawning{}) || f.Server.Bus().HasService("/mine") {
 		t.Error("the scene, hint, key, listener or service is still there")
 	}
+}
+
+func TestAPumpOutlivesAPanicInItsWork(t *testing.T) {
+	application, signals, calls := uitest.NewApp(t), make(chan struct{}, 2), 0
+	signals <- struct{}{}
+	signals <- struct{}{}
+	go host.Pump(t.Context(), signals, func() {
+		if calls++; calls == 1 {
+			panic("a plugin's layout, which the work has refreshed")
+		}
+	})
+	func() {
+		defer func() { _ = recover() }() // As the window does, which then enters its loop again.
+		application.Until("the panic", func() bool { return false })
+	}()
+	application.Until("the second call", func() bool { return calls == 2 })
 }

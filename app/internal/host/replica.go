@@ -34,10 +34,10 @@ func (h *Hub) follow(subscription *state.Subscription) {
 	applied := make(chan struct{}, 1)
 	for await(h.ctx, subscription.Ready()) {
 		Do(h.ctx, func() {
+			defer func() { applied <- struct{}{} }()
 			if update := subscription.Take(); update != nil {
 				h.update(update)
 			}
-			applied <- struct{}{}
 		})
 		await(h.ctx, applied)
 		await(h.ctx, time.After(lookInterval))

@@ -25,8 +25,8 @@ func Pump(ctx context.Context, signals <-chan struct{}, work func()) {
 	done := make(chan struct{}, 1)
 	for await(ctx, signals) {
 		Do(ctx, func() {
+			defer func() { done <- struct{}{} }() // The window outlives a plugin's panic, and so must this.
 			work()
-			done <- struct{}{}
 		})
 		await(ctx, done)
 	}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
@@ -41,12 +42,15 @@ func writeCard(gui *xmlfile.Draft, before, after Card) {
 		if now == old[i] {
 			continue
 		}
-		at := slices.IndexFunc(gui.Children, func(child *xmlfile.Draft) bool { return attr(child, "key") == now.key })
-		if at < 0 {
-			at = len(gui.Children)
+		isProperty := func(child *xmlfile.Draft) bool { return strings.TrimSpace(attr(child, "key")) == now.key }
+		if !slices.ContainsFunc(gui.Children, isProperty) {
 			gui.Add("property", gui.Place).SetAttr("key", now.key).SetAttr("type", now.kind)
 		}
-		gui.Children[at].Text = now.text
+		for _, child := range gui.Children {
+			if isProperty(child) { // A key may be given more than once.
+				child.Text = now.text
+			}
+		}
 	}
 	if len(after.Anchors.Lines) == 0 {
 		gui.Children = slices.DeleteFunc(gui.Children, called("anchors"))

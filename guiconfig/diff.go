@@ -7,10 +7,8 @@ import (
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
-// Change is the difference between two configurations. Each plugin of either is in exactly one list.
+// Change is the difference between the plugins of two configurations. Each is in exactly one list.
 type Change struct {
-	// Window says whether the window's settings differ.
-	Window bool
 	// Kept plugins are as they were. Rearranged ones have the same parameters on
 	// another card, and can keep their state too. Restarted ones have other parameters.
 	Kept, Rearranged, Restarted []Pair
@@ -20,13 +18,9 @@ type Change struct {
 // Pair is one plugin in two configurations.
 type Pair struct{ Before, After *Plugin }
 
-// Diff compares two configurations, whatever their layout, comments and order.
+// Diff compares the plugins of two configurations, whatever their layout, comments and order.
 func Diff(before, after *Config) Change {
-	change := Change{
-		Window:  !reflect.DeepEqual(before.Window, after.Window),
-		Added:   slices.Clone(after.Plugins),
-		Removed: slices.Clone(before.Plugins),
-	}
+	change := Change{Added: slices.Clone(after.Plugins), Removed: slices.Clone(before.Plugins)}
 	// The closest matches go first, so that of several with one filename the right one is spared.
 	change.Kept = change.pair(func(a, b *Plugin) bool { return sameParameters(a, b) && sameCard(a, b) })
 	change.Rearranged = change.pair(sameParameters)
@@ -51,7 +45,7 @@ func (c *Change) pair(match func(before, after *Plugin) bool) []Pair {
 }
 
 func sameParameters(a, b *Plugin) bool {
-	return slices.EqualFunc(a.Parameters(), b.Parameters(), (*xmlfile.Element).Equal)
+	return slices.EqualFunc(a.parameters(), b.parameters(), (*xmlfile.Element).Equal)
 }
 
 func sameCard(a, b *Plugin) bool { return a.Name == b.Name && reflect.DeepEqual(a.Card, b.Card) }

@@ -26,17 +26,8 @@ func TestDiffSparesWhatItCan(t *testing.T) {
 		list(change.Added, true), list(change.Removed, true),
 	}
 	want := [...]string{"Image:right Image:right", "Scene Scene", "Stats Stats", "Tree", "Image:left"}
-	if got != want || change.Window {
-		t.Errorf("change = %q, window %v; want %q", got, change.Window, want)
+	if got != want {
+		t.Errorf("change = %q, want %q", got, want)
 	}
 	wantPlugins(t, after, "Tree Stats Image Scene")
-}
-
-func TestDiffSeesTheWindow(t *testing.T) {
-	before := parse(t, `<window><style material_accent="#fff"/></window>`+onePlugin)
-	same := parse(t, `<window><style material_accent="white"/></window>`+onePlugin)
-	other := parse(t, `<window><style material_accent="#ffe"/></window>`+onePlugin)
-	if Diff(before, same).Window || !Diff(before, other).Window {
-		t.Error("the window should differ only when a value does")
-	}
 }

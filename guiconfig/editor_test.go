@@ -104,3 +104,12 @@ func TestAnyArrangementReadsBackTheSame(t *testing.T) {
 		}
 	})
 }
+
+func TestAPropertyThatIsGivenTwiceIsChangedWhereItCounts(t *testing.T) {
+	plugin := parse(t, `<plugin filename="A"><gz-gui><property key="x">1</property><property key=" x ">2</property></gz-gui></plugin>`).Plugins[0]
+	card := plugin.Card
+	card.X = 40
+	if got := plugin.With(card, nil).Card.X; got != 40 {
+		t.Errorf("x is %g, want 40", got)
+	}
+}

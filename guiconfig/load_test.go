@@ -131,7 +131,7 @@ func TestTheWorldsPluginsAndItsPolicy(t *testing.T) {
 func TestAWorldsPluginReplacesTheDefaultWhole(t *testing.T) {
 	u := newUser(t)
 	u.open(`<plugin filename="MinimalScene"/>`, true)
-	if scene := u.load().Plugins[0]; len(scene.Parameters()) > 0 || scene.Card.Title != "" {
+	if scene := u.load().Plugins[0]; len(scene.parameters()) > 0 || scene.Card.Title != "" {
 		t.Errorf("parts of the default remain in %+v", scene)
 	}
 }
@@ -148,7 +148,7 @@ func TestGzScene3DBecomesMinimalSceneAndItsHelpers(t *testing.T) {
 	wantPlugins(t, config, "MinimalScene Spawn EntityContextMenuPlugin GzSceneManager InteractiveViewControl "+
 		"CameraTracking MarkerManager SelectEntities VisualizationCapabilities")
 	scene, helper := config.Plugins[0], config.Plugins[2]
-	if scene.Card.Title != "Old" || len(scene.Parameters()) != 1 || !helper.Card.Floating || helper.Card.ShowTitleBar {
+	if scene.Card.Title != "Old" || len(scene.parameters()) != 1 || !helper.Card.Floating || helper.Card.ShowTitleBar {
 		t.Errorf("scene = %+v, helper = %+v", scene, helper)
 	}
 }

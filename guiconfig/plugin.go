@@ -72,8 +72,8 @@ func cardElement(plugin *xmlfile.Element) *xmlfile.Element {
 	return plugin.Child("ignition-gui")
 }
 
-// Parameters returns the children of the <plugin> that are the plugin's own to read.
-func (p *Plugin) Parameters() []*xmlfile.Element {
+// parameters returns the children of the <plugin> that are the plugin's own to read.
+func (p *Plugin) parameters() []*xmlfile.Element {
 	card := cardElement(p.Element)
 	return slices.DeleteFunc(slices.Clone(p.Element.Children("")), func(e *xmlfile.Element) bool { return e == card })
 }

@@ -218,6 +218,34 @@ func TestHeightmapHasItsHeightsAndLayers(t *testing.T) {
 	wantGrey(t, "the upper layer", p.seeing(onRamp(3, 2)), 1)
 }
 
+func TestHeightmapsMayShareTexturesInAnyOrder(t *testing.T) {
+	s := newStudio(t)
+	s.editScene(func(scene *sdf.Scene) { scene.Ambient = stage.Grey(math.Pi) })
+	reds, blues := textureOf([4]byte{255, 0, 0, 255}), textureOf([4]byte{0, 0, 255, 255})
+	for i, pair := range [][2]*mesh.Texture{{reds, blues}, {blues, reds}} {
+		layers := []sdf.TerrainLayer{{Diffuse: pair[0], Size: 1}, {Diffuse: pair[1], Size: 1, MinHeight: 1}}
+		addBare(s.Stage, ramp(&sdf.Terrain{Layers: layers}), spatial.At(0, float64(8*i-4), 0))
+	}
+	camera := overhead(14)
+	camera.Depth = true // Another program comes between the two pictures.
+	for range 2 {
+		p := s.shoot(camera)
+		wantLight(t, "the foot of the first", p.seeing(spatial.V(-2, -4, 0.5)), 1, 0, 0)
+		wantLight(t, "the top of the first", p.seeing(spatial.V(2, -4, 1.5)), 0, 0, 1)
+		wantLight(t, "the foot of the second", p.seeing(spatial.V(-2, 4, 0.5)), 0, 0, 1)
+		wantLight(t, "the top of the second", p.seeing(spatial.V(2, 4, 1.5)), 1, 0, 0)
+	}
+}
+
+func TestLayersBeyondTheEighthAreReported(t *testing.T) {
+	var problems problem.List
+	s := studioOf(t, stage.New(), rendering.Options{Report: func(p problem.Problem) { problems.Add(p) }})
+	addBare(s.Stage, ramp(&sdf.Terrain{Layers: make([]sdf.TerrainLayer, 9)}), spatial.Identity())
+	if s.shoot(overhead(7)); len(problems) != 1 || !strings.Contains(problems.Error(), "9 textures") {
+		t.Errorf("got problems %q, want one that gives the count", problems)
+	}
+}
+
 func TestPickFindsMeshesAndHeightmaps(t *testing.T) {
 	world := stage.New()
 	mirrored := meshOf(tile(0, 6, 1, nil))

@@ -10,6 +10,7 @@ import (
 	"github.com/g3n/engine/math32"
 
 	"github.com/pergola-sim/pergola/server/mesh"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -139,7 +140,7 @@ func (f *finishes) create(key finishKey) *Finish {
 	for use, source := range key.maps {
 		if source != nil {
 			finish.Features.Maps[use] = true
-			finish.textures = append(finish.textures, f.textures.acquire(source, role(use)))
+			finish.textures = append(finish.textures, f.textures.acquire(textureKey{source: source, role: role(use)}))
 		}
 	}
 	finish.Features.Cutout = key.maps[albedoMap] != nil && key.mapping.Z > 0
@@ -168,6 +169,9 @@ func newDrawingState(key finishKey) *material.Material {
 }
 
 func (f *finishes) addLayers(finish *Finish, layers []sdf.TerrainLayer) {
+	if report := f.textures.report; len(layers) > maxLayers && report != nil {
+		report(problem.Place{}.Warningf("a heightmap has %d textures, and only the first %d are drawn", len(layers), maxLayers))
+	}
 	finish.Features.Layers = min(len(layers), maxLayers)
 	for i, layer := range layers[:finish.Features.Layers] {
 		from, to := layer.MinHeight, layer.MinHeight+max(layer.FadeDistance, 1e-3)
@@ -175,6 +179,6 @@ func (f *finishes) addLayers(finish *Finish, layers []sdf.TerrainLayer) {
 			from, to = -math.MaxInt32, -math.MaxInt16 // The first layer is everywhere.
 		}
 		finish.Layers = append(finish.Layers, *vector(spatial.V(1/max(layer.Size, 1e-3), from, to)))
-		finish.textures = append(finish.textures, f.textures.acquire(layer.Diffuse, layerMap))
+		finish.textures = append(finish.textures, f.textures.acquire(textureKey{layer.Diffuse, layerMap, i}))
 	}
 }

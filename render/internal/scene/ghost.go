@@ -32,7 +32,7 @@ func (s *Scene) SetGhost(model *sdf.Model, light *sdf.Light, pose spatial.Pose) 
 		return
 	}
 	s.ghost.pose = pose
-	Place(s.ghost.root, pose)
+	place(s.ghost.root, pose)
 	s.ghost.root.UpdateMatrixWorld()
 }
 
@@ -78,7 +78,7 @@ func (s *Scene) addGhostLight(frame *core.Node, light sdf.Light) {
 
 func childAt(parent *core.Node, pose spatial.Pose) *core.Node {
 	child := core.NewNode()
-	Place(child, pose)
+	place(child, pose)
 	parent.Add(child)
 	return child
 }

@@ -112,7 +112,7 @@ func (s *Scene) placeFigures() {
 		}
 		figure.World, figure.Placed = world, placed
 		if figure.frame != nil {
-			Place(figure.frame, world)
+			place(figure.frame, world)
 			figure.frame.UpdateMatrixWorld()
 		}
 		s.Version++

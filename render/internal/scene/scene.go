@@ -121,7 +121,7 @@ func (s *Scene) Apply(delta *ecs.Delta) {
 func (s *Scene) applyPoses(delta *ecs.Delta) {
 	for e := range component.Pose.Changed(delta) {
 		if n := s.nodes[e]; n != nil {
-			Place(n.Node, component.LocalPose(&s.replica, e))
+			place(n.Node, component.LocalPose(&s.replica, e))
 			s.moved = append(s.moved, n)
 		}
 	}

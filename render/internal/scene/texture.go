@@ -16,6 +16,8 @@ type textureKey struct {
 	// source is nil for a layer of a heightmap that has no picture.
 	source *mesh.Texture
 	role   role
+	// layer keeps a picture apart in each place of a heightmap. g3n caches one place of a sampler array for a texture.
+	layer int
 }
 
 // texture is a picture in one role, which becomes a g3n texture when it is first drawn.
@@ -32,8 +34,7 @@ type textures struct {
 	report problem.Reporter
 }
 
-func (all *textures) acquire(source *mesh.Texture, use role) *texture {
-	key := textureKey{source, use}
+func (all *textures) acquire(key textureKey) *texture {
 	if all.shared[key] == nil {
 		all.shared[key] = &texture{textureKey: key, report: all.report}
 	}

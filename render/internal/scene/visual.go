@@ -165,8 +165,8 @@ func quaternion(q spatial.Quat) *math32.Quaternion {
 	return &math32.Quaternion{X: float32(q.X), Y: float32(q.Y), Z: float32(q.Z), W: float32(q.W)}
 }
 
-// Place gives a node its pose in its parent's frame.
-func Place(node *core.Node, pose spatial.Pose) {
+// place gives a node its pose in its parent's frame.
+func place(node *core.Node, pose spatial.Pose) {
 	node.SetPositionVec(vector(pose.Position))
 	node.SetQuaternionQuat(quaternion(pose.Rotation))
 }

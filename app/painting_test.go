@@ -7,7 +7,9 @@ import (
 	"image"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -56,8 +58,11 @@ func runWithFault(fault string) {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	load := func(plugin.Host, *xmlfile.Reader) (fyne.CanvasObject, error) {
-		if fault == "paint" {
+		switch fault {
+		case "paint":
 			return raster(func() { panic("oops") }), nil
+		case "display":
+			return raster(func() { fmt.Println("painted") }), nil
 		}
 		layout := &fickle{}
 		faulty := container.New(layout)
@@ -78,27 +83,62 @@ func runWithFault(fault string) {
 	}))
 }
 
-func TestAPanicWhileFynePaintsOrLaysOutEndsOnlyItsPlugin(t *testing.T) {
+// startScreen returns a display of the test's own, and a function that ends it.
+func startScreen(t *testing.T) (display string, end func()) {
+	t.Helper()
 	screen := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1200x800x24", "-nolisten", "tcp", "-noreset")
 	announcement, err := screen.StdoutPipe()
 	if err != nil || screen.Start() != nil {
 		t.Skip("Xvfb is not installed; `make test` installs it")
 	}
-	defer func() {
+	end = sync.OnceFunc(func() {
 		_ = screen.Process.Signal(os.Interrupt)
 		_ = screen.Wait()
-	}()
+	})
+	t.Cleanup(end)
 	number, err := bufio.NewReader(announcement).ReadString('\n')
 	if err != nil {
 		t.Fatal(err)
 	}
+	return ":" + strings.TrimSpace(number), end
+}
+
+func programWith(t *testing.T, fault, display string) *exec.Cmd {
+	t.Helper()
+	ctx, stop := context.WithTimeout(t.Context(), 90*time.Second)
+	t.Cleanup(stop)
+	program := exec.CommandContext(ctx, os.Args[0])
+	program.Env = []string{faultVariable + "=" + fault, "DISPLAY=" + display, "HOME=" + t.TempDir(), "PERGOLA_OFFLINE=1"}
+	return program
+}
+
+func TestAPanicWhileFynePaintsOrLaysOutEndsOnlyItsPlugin(t *testing.T) {
+	display, _ := startScreen(t)
 	for _, fault := range []string{"paint", "layout"} {
-		ctx, stop := context.WithTimeout(t.Context(), 90*time.Second)
-		program := exec.CommandContext(ctx, os.Args[0])
-		program.Env = []string{faultVariable + "=" + fault, "DISPLAY=:" + strings.TrimSpace(number), "HOME=" + t.TempDir(), "PERGOLA_OFFLINE=1"}
-		output, err := program.CombinedOutput()
-		if stop(); err != nil || !strings.Contains(string(output), "Faulty: GUI plugin switched off after a panic: oops") || !strings.Contains(string(output), "Run returned <nil>") {
+		output, err := programWith(t, fault, display).CombinedOutput()
+		if err != nil || !strings.Contains(string(output), "Faulty: GUI plugin switched off after a panic: oops") || !strings.Contains(string(output), "Run returned <nil>") {
 			t.Errorf("%s: %v\n%s", fault, err, output)
 		}
+	}
+}
+
+func TestTheLossOfTheDisplayEndsTheProgramWithAnError(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the window uses X only on Linux")
+	}
+	display, endScreen := startScreen(t)
+	program, said := programWith(t, "display", display), &strings.Builder{}
+	program.Stderr = said
+	output, err := program.StdoutPipe()
+	if err != nil || program.Start() != nil {
+		t.Fatal("the program does not start", err)
+	}
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if lines.Text() == "painted" {
+			endScreen()
+		}
+	}
+	if err := program.Wait(); program.ProcessState.ExitCode() != 1 || !strings.Contains(said.String(), "the display "+display+" has gone") {
+		t.Errorf("%v\n%s", err, said)
 	}
 }

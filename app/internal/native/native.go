@@ -18,6 +18,7 @@ import (
 
 // Connect opens the display, which Fyne would panic without.
 func Connect() error {
+	endWithDisplay()
 	logged, ok := Quietly(func() {
 		if err := glfw.Init(); err != nil {
 			panic(err)

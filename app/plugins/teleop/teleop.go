@@ -144,10 +144,11 @@ func (t *teleop) keep(element *xmlfile.Draft) {
 
 // aim stops the robot that was being driven, and turns to a topic if that is a usable name.
 func (t *teleop) aim(topic string) bool {
+	t.topic = topic // Or the card would put the old one back into its field, and move the cursor.
 	if t.halt(); t.publisher != nil {
 		t.publisher.Close()
 	}
-	t.topic, t.publisher = topic, nil
+	t.publisher = nil
 	if name, valid := transport.RepairName(strings.TrimSpace(topic)); valid {
 		t.publisher, _ = transport.Advertise[*msgs.Twist](t.node, name) // The card says if there is none.
 	}

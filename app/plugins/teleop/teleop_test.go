@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
@@ -99,4 +100,16 @@ func TestBadParametersAreRefused(t *testing.T) {
 		}
 		f.UntilReported(want)
 	}
+}
+
+func TestATopicCanBeTypedLetterByLetter(t *testing.T) {
+	f := plugintest.New(t, "")
+	topic := uitest.Find[*widget.SelectEntry](f.Load(Register, "").Content)[0]
+	topic.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEnd})
+	if test.Type(topic, "_left"); topic.Text != "/cmd_vel_left" {
+		t.Fatalf("the field holds %q", topic.Text)
+	}
+	r := newRobot(f, "/cmd_vel_left")
+	f.Hub.PressKey(fyne.KeyW)
+	r.until("the robot on that topic", 1, 0, 0, 0)
 }

@@ -14,7 +14,9 @@ import (
 type clock struct {
 	latest [2]time.Duration
 	heard  [2]bool
-	told   func(passed time.Duration, rewound bool)
+	// outdated marks a source whose next time may have been on its way as the world's went back.
+	outdated [2]bool
+	told     func(passed time.Duration, rewound bool)
 }
 
 // Follow has told called whenever the world's time moves on, or goes back as in a reset.
@@ -26,9 +28,14 @@ func Follow(host plugin.Host, statsTopic string, told func(passed time.Duration,
 }
 
 func (c *clock) hear(source int, now time.Duration) {
+	if c.outdated[source] {
+		c.outdated[source] = false
+		return
+	}
 	before, started := max(c.latest[0], c.latest[1]), c.heard[0] || c.heard[1]
 	if now < c.latest[source] {
 		*c = clock{told: c.told}
+		c.outdated[1-source] = true
 		c.told(0, true)
 	} else if started && now > before {
 		c.told(now-before, false)

@@ -71,7 +71,10 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 		kind: widget.NewEntry(), message: widget.NewMultiLineEntry(), frequency: widget.NewEntry(),
 	}
 	f.topic.Text, f.kind.Text = parameters.String("topic", "/echo"), parameters.String("message_type", "gz.msgs.StringMsg")
-	f.message.Text, f.frequency.Text = parameters.String("message", `data: "Hello"`), fmt.Sprint(parameters.Float("frequency", 1))
+	f.message.Text, f.frequency.Text = parameters.String("message", ""), fmt.Sprint(parameters.Float("frequency", 1))
+	if !parameters.Has("message") { // An empty one is a message too, such as a Twist that stops a robot.
+		f.message.Text = `data: "Hello"`
+	}
 	f.topic.OnChanged = f.suggestType
 	host.KeepParameters(func(element *xmlfile.Draft) {
 		element.Set("topic", f.topic.Text, element.Place)

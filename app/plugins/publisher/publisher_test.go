@@ -46,3 +46,11 @@ func TestWhatCannotBeSentOrHeardIsSaid(t *testing.T) {
 		f.UntilShown(want)
 	}
 }
+
+func TestAnEmptyMessageStaysEmpty(t *testing.T) {
+	f := plugintest.New(t, "")
+	instance := f.Load(Register, "<message_type>gz.msgs.Twist</message_type><message></message>")
+	if saved := f.Parameters(instance, "").Child("message").Text(); saved != "" {
+		t.Errorf("the message is %q", saved)
+	}
+}

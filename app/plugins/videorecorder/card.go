@@ -78,7 +78,7 @@ func (r *recorder) show() {
 	case r.take != nil:
 		seconds := r.take.frames / framesPerSecond
 		status = fmt.Sprintf("Recording  %d:%02d", seconds/60, seconds%60)
-	case r.saving > 0:
+	case len(r.saving) > 0:
 		status = "Saving…"
 	case !r.hasFFmpeg:
 		status = "Install ffmpeg for video files"

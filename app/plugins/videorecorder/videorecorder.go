@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -53,12 +52,10 @@ type recorder struct {
 	bitrate    int
 	useSimTime bool
 
-	// take is nil unless the view is being recorded. Saving counts those that have ended and are not yet written.
+	// take is nil unless the view is being recorded. Saving holds those that have ended and are not yet written.
 	take   *take
-	saving int
+	saving []*take
 	pulse  pulse.Pulse
-	// writing counts the goroutines that write films.
-	writing sync.WaitGroup
 }
 
 // take is one recording.
@@ -68,6 +65,9 @@ type take struct {
 	simulated  time.Duration
 	useSimTime bool
 	frames     int
+	// written is closed once err says whether the film is whole.
+	written chan struct{}
+	err     error
 	// saved is told how it ended.
 	saved func(error)
 }
@@ -146,13 +146,13 @@ func (r *recorder) start(stem, format string) error {
 	}
 	wanted := film{stem: stem, format: format, bitrate: r.bitrate, size: even(scene.Picture().Rect.Size())}
 	// The last place is kept for the picture that ends the film.
-	t := &take{shots: make(chan shot, queued+1), began: time.Now(), useSimTime: r.useSimTime}
+	t := &take{shots: make(chan shot, queued+1), began: time.Now(), useSimTime: r.useSimTime, written: make(chan struct{})}
 	r.take = t
-	r.writing.Add(1)
 	r.host.Go(func(context.Context) {
-		defer r.writing.Done()
-		path, err := wanted.develop(t.shots)
-		r.host.Do(func() { r.finish(t, path, err) })
+		defer close(t.written)
+		var path string
+		path, t.err = wanted.develop(t.shots)
+		r.host.Do(func() { r.finish(t, path) })
 	})
 	r.pulse.Start(r.host, frameTime, func() { r.shoot(queued) })
 	r.shoot(queued)
@@ -183,34 +183,36 @@ func (r *recorder) stop(saved func(error)) {
 	r.shoot(queued + 1)
 	r.pulse.Stop()
 	close(r.take.shots)
+	r.saving = append(r.saving, r.take)
 	r.take.saved, r.take = saved, nil
-	r.saving++
 	r.show()
 }
 
 // close waits for the films to be whole, since the program may be about to end.
 func (r *recorder) close() {
 	r.stop(func(error) {})
-	written := make(chan struct{})
-	go func() {
-		r.writing.Wait()
-		close(written)
-	}()
-	select {
-	case <-written:
-	case <-time.After(closingTime):
-		r.host.Report(problem.Place{}.Warningf("the video was still being written after %v, and may lack its end", closingTime))
+	deadline := time.After(closingTime)
+	for _, t := range r.saving {
+		select {
+		case <-t.written:
+			if t.err != nil {
+				r.host.Report(problem.Place{}.Warningf("the video may not be whole: %v", t.err))
+			}
+		case <-deadline:
+			r.host.Report(problem.Place{}.Warningf("the video was still being written after %v, and may lack its end", closingTime))
+			return
+		}
 	}
 }
 
-func (r *recorder) finish(t *take, path string, err error) {
+func (r *recorder) finish(t *take, path string) {
 	if r.take == t {
 		r.stop(func(error) {})
 	}
-	r.saving--
+	r.saving = slices.DeleteFunc(r.saving, func(other *take) bool { return other == t })
 	r.show()
-	if r.succeeded(err) {
+	if r.succeeded(t.err) {
 		r.host.Notify("Video saved", path)
 	}
-	t.saved(err)
+	t.saved(t.err)
 }

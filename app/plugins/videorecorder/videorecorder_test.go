@@ -109,3 +109,14 @@ func TestAFilmIsWholeOnceThePluginHasClosed(t *testing.T) {
 		t.Errorf("the first frame: %v", err)
 	}
 }
+
+func TestAFilmThatFailsAsThePluginClosesIsReported(t *testing.T) {
+	f := plugintest.New(t, "")
+	f.ShareScene().Frame = grey(50, 64, 48)
+	instance := f.Load(Register, "")
+	t.Setenv("HOME", os.DevNull) // No folder of pictures can be made there.
+	f.Command("Record a video").Run()
+	if instance.Close(); !strings.Contains(f.Problems.Error(), "the video may not be whole: mkdir") {
+		t.Errorf("the problems are %v", f.Problems)
+	}
+}

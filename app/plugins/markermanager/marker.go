@@ -48,15 +48,19 @@ func (m *marker) changed(request *msgs.Marker) (marker, error) {
 	}
 	next.color = colorOf(request.GetMaterial(), m.color)
 	if len(request.GetPoint()) > 0 {
-		next.points, next.colors = nil, nil
+		next.points = nil
+	}
+	if len(request.GetPoint())+len(request.GetMaterials()) > 0 {
+		next.colors = nil
+	}
+	for _, material := range request.GetMaterials() {
+		next.colors = append(next.colors, colorOf(material, next.color))
 	}
 	finite := next.pose.IsFinite() && next.scale.IsFinite()
-	for i, point := range request.GetPoint() {
+	for _, point := range request.GetPoint() {
 		next.points, finite = append(next.points, point.Vec3()), finite && point.Vec3().IsFinite()
-		if i < len(request.GetMaterials()) {
-			next.colors = append(next.colors, colorOf(request.GetMaterials()[i], next.color))
-		}
 	}
+	next.colors = next.colors[:min(len(next.colors), len(next.points))]
 	switch _, known := msgs.Marker_Type_name[int32(next.kind)]; {
 	case next.kind == msgs.Marker_NONE:
 		return next, errors.New("a new marker needs a type")

@@ -137,3 +137,12 @@ func TestAMarkerGoesWithItsParent(t *testing.T) {
 		t.Errorf("there are %v", left)
 	}
 }
+
+func TestColoursAloneRecolourThePoints(t *testing.T) {
+	red := sdf.Color{R: 1, A: 1}
+	dots, _ := newMarker().changed(&msgs.Marker{Type: msgs.Marker_POINTS, Point: []*msgs.Vector3D{{X: 1}, {X: 2}}})
+	dots, err := dots.changed(&msgs.Marker{Materials: []*msgs.Material{{Diffuse: msgs.NewColor(red)}}})
+	if points, colors := dots.vertices(); err != nil || len(points) != 2 || !slices.Equal(colors, []sdf.Color{red, overlay.Orange}) {
+		t.Errorf("the points %v have the colours %v: %v", points, colors, err)
+	}
+}

@@ -128,6 +128,7 @@ func (c *control) drag(scene plugin.Scene, event widgets.Pointer) plugin.Camera 
 func (c *control) project(controller string) bool {
 	scene := c.host.Scene()
 	if scene == nil {
+		c.host.Report(problem.Place{}.Warningf("%s: there is no 3D view", service))
 		return false
 	}
 	camera := scene.Camera()

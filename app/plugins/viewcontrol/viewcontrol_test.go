@@ -77,3 +77,11 @@ func TestTheServiceChangesTheProjection(t *testing.T) {
 		}
 	}
 }
+
+func TestWithNoViewTheServiceSaysWhyItRefuses(t *testing.T) {
+	f := plugintest.New(t, "")
+	f.Load(Register, "")
+	if plugintest.Ask[*msgs.Boolean](f, service, &msgs.StringMsg{Data: "ortho"}).GetData() || len(f.Problems) != 1 {
+		t.Errorf("the problems are %v", f.Problems)
+	}
+}

@@ -9,7 +9,6 @@ package visualizations
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -128,10 +127,7 @@ func (s *switchboard) toggle(chosen ...ecs.Entity) {
 		if !view.Exists(e) {
 			continue
 		}
-		maps.DeleteFunc(s.switched, func(other ecs.Entity, _ bool) bool {
-			return component.World.Has(view, e) || slices.Contains(component.Path(view, other), e)
-		})
-		if s.allOn([]ecs.Entity{e}) != on {
+		if s.forget(e); s.allOn([]ecs.Entity{e}) != on {
 			s.switched[e] = on
 		}
 		if on && len(chosen) == 1 && len(s.collect(nil, e, true)) == 0 {
@@ -139,6 +135,14 @@ func (s *switchboard) toggle(chosen ...ecs.Entity) {
 		}
 	}
 	s.show()
+}
+
+// forget drops the entries of an entity and of all in it.
+func (s *switchboard) forget(e ecs.Entity) {
+	delete(s.switched, e)
+	for child := range s.host.Entities().Children(e) {
+		s.forget(child)
+	}
 }
 
 func (s *switchboard) show() {

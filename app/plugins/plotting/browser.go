@@ -166,10 +166,10 @@ func (b *browser) learn(item string, fields []string) {
 // update lists the selected entities first. Links are shown only for those, or in a search.
 func (b *browser) update() {
 	matches, list := b.search.Matcher(), &listing{}
-	var selected []string
+	selected := map[string]bool{}
 	for _, entity := range b.host.Selection() {
 		if name := component.ScopedName(b.host.Entities(), entity); b.catalog.itemsOf[name] != nil && matches(name) {
-			selected = append(selected, name)
+			selected[name] = true
 			b.listEntity(list.under("Selected"), name)
 		}
 	}
@@ -180,7 +180,7 @@ func (b *browser) update() {
 	}
 	for _, entity := range b.catalog.entities {
 		model, _, isPart := strings.Cut(entity, "::")
-		if inSight := !isPart || b.opened[model] || b.search.Text != ""; inSight && matches(entity) && !slices.Contains(selected, entity) {
+		if inSight := !isPart || b.opened[model] || b.search.Text != ""; inSight && matches(entity) && !selected[entity] {
 			b.listEntity(list.under("Entities"), entity)
 		}
 	}

@@ -1,6 +1,7 @@
 package plotting
 
 import (
+	"regexp"
 	"strings"
 )
 
@@ -9,6 +10,8 @@ const worldItems = "data://world/"
 var (
 	axes      = []string{"x", "y", "z"}
 	poseParts = []string{"position.x", "position.y", "position.z", "orientation.roll", "orientation.pitch", "orientation.yaw"}
+	// entityKind stands before each name in an item's path. The names may hold slashes too.
+	entityKind = regexp.MustCompile(`/(model|link|joint)/`)
 )
 
 // parseItem takes apart one of the server's own items: the entity "rover::wheel", the quantity
@@ -20,12 +23,6 @@ func parseItem(item string) (entity, quantity string, fields []string) {
 	if !isQuery || !isWorlds || len(parts) < 2 {
 		return "", strings.TrimPrefix(item, "data://"), []string{""}
 	}
-	var names []string
-	for i, name := range strings.Split(path, "/") {
-		if i > 0 && i%2 == 0 {
-			names = append(names, name)
-		}
-	}
 	quantity, fields = strings.ReplaceAll(strings.TrimPrefix(parts[len(parts)-1], "world_"), "_", " "), []string{""}
 	switch kind := parts[len(parts)-2]; {
 	case kind == "pose3d":
@@ -35,7 +32,7 @@ func parseItem(item string) (entity, quantity string, fields []string) {
 	case parts[0] == "axis" && parts[1] != "0":
 		quantity += " of axis " + parts[1]
 	}
-	return strings.Join(names, "::"), quantity, fields
+	return strings.Join(entityKind.Split(path, -1)[1:], "::"), quantity, fields
 }
 
 // label names a source among those of its entity or topic.

@@ -145,7 +145,7 @@ func (p *plotter) add(s source) {
 	p.curves = append(p.curves, curve{s, &plot.Series{}, color})
 }
 
-// split replaces an item that has turned out not to be a plain number by its parts.
+// split replaces a source that has turned out not to be a plain number by its parts, if it has any.
 func (p *plotter) split(whole source, fields []string) {
 	if !p.isPlotted(whole) {
 		return

@@ -141,3 +141,30 @@ func TestAnotherProgramsItemIsSplitIntoItsParts(t *testing.T) {
 		t.Errorf("the last curve is %q: %v", last.Name, last.Series.Points())
 	}
 }
+
+func TestNamesMayHoldSlashes(t *testing.T) {
+	for item, want := range map[string]string{
+		"data://world/w/model/rover/link/left/wheel?p=pose3d/world_pose":         "rover::left/wheel",
+		"data://world/site/a/model/team/rover/model/arm?p=pose3d/world_pose":     "team/rover::arm",
+		"data://world/model/model/link/joint/arm/elbow?p=axis/0/double/position": "link::arm/elbow",
+		"data://world/site/a?p=time/sim_time":                                    "",
+	} {
+		if entity, _, _ := parseItem(item); entity != want {
+			t.Errorf("%s is of %q, want %q", item, entity, want)
+		}
+	}
+}
+
+func TestAFieldThatATopicCannotHaveIsReported(t *testing.T) {
+	f := plugintest.New(t, falling)
+	instance := f.Load(Register, `<curve topic="/poses" field="pose[ball].positon.z"/><curve topic="/poses" field="pose[later].position.z"/>`)
+	poses, err := transport.Advertise[*msgs.Pose_V](f.Host().Node(), "/poses")
+	if err != nil {
+		t.Fatal(err)
+	}
+	poses.Publish(&msgs.Pose_V{})
+	f.UntilReported("/poses pose[ball].positon.z is not plotted: it holds no such number")
+	if curves := uitest.Find[*plot.Plot](instance.Content)[0].Curves(); len(curves) != 1 || len(f.Problems) != 1 {
+		t.Errorf("the curves are %v, and the problems %v", curves, f.Problems)
+	}
+}

@@ -30,7 +30,7 @@ type recorder struct {
 	timeItem string
 	split    func(whole source, fields []string)
 	curves   atomic.Pointer[[]curve]
-	// misfits holds the series of the curves that split has been told of.
+	// misfits holds the series of the curves whose numbers have been missing, so that each is looked into once.
 	misfits sync.Map
 
 	// These belong to the UI thread.
@@ -208,8 +208,17 @@ func (r *recorder) takeMessage(topic string, message proto.Message) {
 		}
 		if value, found := topics.Number(m, c.field); found {
 			r.untimed = append(r.untimed, sample{c.series, stamp, value})
+		} else if _, judged := r.misfits.LoadOrStore(c.series, true); !judged && !r.mayHave(m, c.field) {
+			r.host.Do(func() { r.split(c.source, nil) })
 		}
 	}
+}
+
+// mayHave tells a field that a later message may have from one that is misspelt.
+func (r *recorder) mayHave(m protoreflect.Message, field string) bool {
+	// The program's own type may lack some fields.
+	blank, err := r.types().Parse(string(m.Descriptor().FullName()), "")
+	return topics.MayHave(m, field) || err == nil && topics.MayHave(blank.ProtoReflect(), field)
 }
 
 func (r *recorder) takeItems(values *classic.Param_V) {

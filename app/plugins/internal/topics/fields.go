@@ -77,6 +77,21 @@ func (l *lister) value(path string, field protoreflect.FieldDescriptor, value pr
 
 // Number returns the value at a path of [Numbers], and whether the message has it.
 func Number(message protoreflect.Message, path string) (float64, bool) {
+	return follow(message, path, element)
+}
+
+// MayHave reports whether any message of the same type, whatever its lists hold, has a number at a path.
+func MayHave(message protoreflect.Message, path string) bool {
+	_, found := follow(message, path, func(_ protoreflect.FieldDescriptor, list protoreflect.List, _ string) protoreflect.Value {
+		return list.NewElement()
+	})
+	return found
+}
+
+// picker returns the element of a list that a key names, or an invalid value.
+type picker func(field protoreflect.FieldDescriptor, list protoreflect.List, key string) protoreflect.Value
+
+func follow(message protoreflect.Message, path string, pick picker) (float64, bool) {
 	value := protoreflect.ValueOfMessage(message)
 	for path != "" {
 		m, isMessage := value.Interface().(protoreflect.Message)
@@ -93,7 +108,7 @@ func Number(message protoreflect.Message, path string) (float64, bool) {
 		}
 		if value, path = m.Get(field), path[end:]; field.IsList() {
 			key, rest, _ := strings.Cut(strings.TrimPrefix(path, "["), "]")
-			if value, path = element(field, value.List(), key), rest; !value.IsValid() {
+			if value, path = pick(field, value.List(), key), rest; key == "" || !value.IsValid() {
 				return 0, false
 			}
 		}
@@ -107,7 +122,7 @@ func element(field protoreflect.FieldDescriptor, list protoreflect.List, key str
 		return list.Get(n)
 	}
 	for n := range list.Len() {
-		if key != "" && nameOf(field, list.Get(n)) == key {
+		if nameOf(field, list.Get(n)) == key {
 			return list.Get(n)
 		}
 	}

@@ -31,6 +31,17 @@ func TestEveryListedNumberCanBeRead(t *testing.T) {
 	}
 }
 
+func TestAPathIsJudgedByTheTypeAlone(t *testing.T) {
+	for path, want := range map[string]bool{
+		"pose[later].orientation.yaw": true, "pose[7].id": true, "header.stamp": true,
+		"": false, "pose": false, "pose.id": false, "pose[0].name": false, "pose[0].positon.z": false,
+	} {
+		if got := MayHave((&msgs.Pose_V{}).ProtoReflect(), path); got != want {
+			t.Errorf("%q gives %v", path, got)
+		}
+	}
+}
+
 func FuzzNumber(f *testing.F) {
 	f.Add("pose[a.b].orientation.yaw")
 	f.Add("header.data[[.value[-1")

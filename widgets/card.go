@@ -76,7 +76,7 @@ func NewCard(content fyne.CanvasObject, options CardOptions) *Card {
 	}
 	c.titleBar = newTitleBar(c)
 	c.panel = NewPanel(container.New(cardLayout{content}, c.titleBar, c.content))
-	c.panel.Background = options.Background
+	c.panel.background = options.Background
 	c.grip = newHandle(NewGlyph(icon.Grip, gripSize, theme.ColorNamePlaceHolder), desktop.CrosshairCursor, c.beginResize)
 	c.ExtendBaseWidget(c)
 	c.update()

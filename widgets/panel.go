@@ -17,8 +17,8 @@ type Panel struct {
 	widget.BaseWidget
 	// flat takes away the shadow, border and round corners.
 	flat bool
-	// Background replaces the theme's.
-	Background color.Color
+	// background replaces the theme's.
+	background color.Color
 	sheet      *sheet
 }
 
@@ -40,9 +40,9 @@ func (p *Panel) CreateRenderer() fyne.WidgetRenderer {
 		owner:   p,
 		objects: []fyne.CanvasObject{far, near, fill, p.sheet},
 		update: func() {
-			far.Hidden, near.Hidden, fill.Hidden = p.flat, p.flat, p.flat && p.Background == nil
-			fill.FillColor, fill.CornerRadius = p.Background, panelRadius
-			if p.Background == nil {
+			far.Hidden, near.Hidden, fill.Hidden = p.flat, p.flat, p.flat && p.background == nil
+			fill.FillColor, fill.CornerRadius = p.background, panelRadius
+			if p.background == nil {
 				fill.FillColor = colorOf(p, theme.ColorNameBackground)
 			}
 			if p.flat {

@@ -22,9 +22,6 @@ func NewToggle(changed func(on bool)) *Toggle {
 	return t
 }
 
-// On reports whether the switch is on.
-func (t *Toggle) On() bool { return t.on }
-
 // SetOn moves the switch. The same again costs no repaint.
 func (t *Toggle) SetOn(on bool) {
 	if on != t.on {

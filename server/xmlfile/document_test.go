@@ -187,3 +187,14 @@ func FuzzWrittenDocumentReadsBackEqual(f *testing.F) {
 		}
 	})
 }
+
+func TestDoctypeMayHaveSpaceAfterItsList(t *testing.T) {
+	const text = "<!DOCTYPE sdf [\n<!ELEMENT sdf ANY>\n] >\n<sdf><![CDATA[a]]></sdf>"
+	document, err := xmlfile.Parse([]byte(text), "a.sdf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := string(document.Bytes()); got != text || document.Roots()[0].Place().Line != 4 {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,6 +1,8 @@
 package xmlfile
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -120,10 +122,12 @@ func (m *masker) cdata() error {
 	return nil
 }
 
+var listEnd = regexp.MustCompile(`]\s*>`)
+
 // directiveEnd returns what ends a directive, such as a DOCTYPE with a list inside.
 func directiveEnd(text string) string {
 	if i := strings.IndexAny(text, "[>"); i >= 0 && text[i] == '[' {
-		return "]>"
+		return cmp.Or(listEnd.FindString(text[i:]), "]>")
 	}
 	return ">"
 }

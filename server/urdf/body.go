@@ -106,12 +106,13 @@ func leaveOut(l *link) {
 }
 
 func warnOfWorldContents(world *link) {
+	const reason, advice = `the link "world" only stands for the world`, "move it to a link that is fixed to this one"
 	for _, tag := range []string{"visual", "collision"} {
 		if world.r.Has(tag) {
-			world.r.Report(world.r.Place(tag).Warningf("<%s> is not loaded: the link %q only stands for the world", tag, worldLink).
-				Advise("move it to a link that is fixed to this one"))
+			world.r.Report(world.r.Place(tag).Warningf("<%s> is not loaded: %s", tag, reason).Advise(advice))
 		}
 	}
+	world.warnOfLostExtensions(reason, advice)
 }
 
 func (c *converter) writeBody(b *body) {
@@ -149,7 +150,7 @@ func (c *converter) writeFrames(l *link) {
 	if c.links[l.joint.name] == nil {
 		c.model.Add("frame", l.joint.place()).SetAttr("name", l.joint.name).SetAttr("attached_to", l.name)
 	}
-	warnOfLostExtensions(l.joint)
+	l.joint.warnOfLostExtensions("its fixed joint is merged away", "add <preserveFixedJoint>true</preserveFixedJoint> beside it")
 }
 
 func writeInertial(d *xmlfile.Draft, parts []mass.Body) {

@@ -12,8 +12,8 @@ import (
 
 // shorthand is a child of <gazebo> that stands for an SDF element.
 type shorthand struct {
-	// in is the SDF element below which path lies. It is empty for one that is used
-	// while converting, or not at all.
+	// in is the SDF element that it acts on. path lies below that, and is empty for one
+	// that is used while converting, or not at all.
 	in, path string
 	isFlag   bool
 }
@@ -45,8 +45,8 @@ var shorthands = map[string]shorthand{
 
 	"static": {in: "model", path: "static", isFlag: true},
 
-	"collision": {}, "visual": {}, "turnGravityOff": {}, "canonicalBody": {},
-	"preserveFixedJoint": {}, "disableFixedJointLumping": {},
+	"collision": {in: "link"}, "visual": {in: "link"}, "turnGravityOff": {in: "link", isFlag: true}, "canonicalBody": {},
+	"preserveFixedJoint": {in: "joint", isFlag: true}, "disableFixedJointLumping": {in: "joint", isFlag: true},
 }
 
 // valueOf returns a shorthand's text, or its value attribute.
@@ -67,12 +67,32 @@ func (c *converter) readExtensions() {
 			c.extensions = append(c.extensions, contents...)
 		case l == nil && j == nil:
 			c.r.Report(c.suggest(gazebo.Place().Warningf("<gazebo> is ignored: its reference %q is not a link or joint", name), name))
+			continue
 		case l != nil:
 			l.extensions = append(l.extensions, contents...)
 		}
 		if j != nil {
 			j.adopt(contents, l != nil)
 		}
+		for _, e := range contents {
+			c.checkReference(e, name)
+		}
+	}
+}
+
+// checkReference tells of a shorthand that is for another kind of thing than its <gazebo> refers to.
+func (c *converter) checkReference(e *xmlfile.Element, reference string) {
+	fits, home := c.links[reference] != nil, "whose reference is a link"
+	switch shorthands[e.Name()].in {
+	case "":
+		return
+	case "joint":
+		fits, home = c.joints[reference] != nil, "whose reference is a joint"
+	case "model":
+		fits, home = reference == "", "with no reference"
+	}
+	if !fits {
+		c.r.Report(e.Place().Notef("<%s> is ignored, as in Gazebo", e.Name()).Advise("put it in a <gazebo> %s", home))
 	}
 }
 
@@ -89,8 +109,7 @@ func (c *converter) isMistaken(e *xmlfile.Element) bool {
 		c.r.Report(warning)
 		return true
 	}
-	isFlag := shorthands[e.Name()].isFlag || slices.Contains([]string{"turnGravityOff", "preserveFixedJoint", "disableFixedJointLumping"}, e.Name())
-	if isFlag && !isTrue(e) && !slices.Contains([]string{"", "false", "no", "0"}, strings.ToLower(valueOf(e))) {
+	if shorthands[e.Name()].isFlag && !isTrue(e) && !slices.Contains([]string{"", "false", "no", "0"}, strings.ToLower(valueOf(e))) {
 		c.r.Report(e.Place().Warningf("<%s> is read as false, as in Gazebo: found %.40q, expected true or false", e.Name(), valueOf(e)))
 	}
 	return false
@@ -115,7 +134,7 @@ func isSDF(e *xmlfile.Element) bool {
 // expand applies a shorthand, if it is one for this kind of element.
 func expand(d *xmlfile.Draft, e *xmlfile.Element) {
 	short, value := shorthands[e.Name()], valueOf(e)
-	if short.in != d.Name || value == "" {
+	if short.in != d.Name || short.path == "" || value == "" {
 		return
 	}
 	if short.isFlag {
@@ -179,11 +198,11 @@ func extendShape(d *xmlfile.Draft, l *link) {
 	}
 }
 
-// overlay lays the children of e over those of d. Plugins are added.
+// overlay lays the children of e over those of d. Plugins are added, as is every <uri> after the first.
 func overlay(d *xmlfile.Draft, e *xmlfile.Element) {
 	for _, child := range e.Children("") {
 		switch {
-		case child.Name() == "plugin":
+		case child.Name() == "plugin", child.Name() == "uri" && child != e.Child("uri"):
 			d.Children = append(d.Children, child.Draft())
 		case child.Name() == "geometry" || len(child.Children("")) == 0:
 			*d.Ensure(child.Name(), child.Place()) = *child.Draft()
@@ -193,12 +212,11 @@ func overlay(d *xmlfile.Draft, e *xmlfile.Element) {
 	}
 }
 
-// warnOfLostExtensions reports the sensors and other SDF of a joint that is merged away.
-func warnOfLostExtensions(j *joint) {
-	for _, e := range j.extensions {
+// warnOfLostExtensions reports the sensors and other SDF of a link or joint that the model will not have.
+func (i *item) warnOfLostExtensions(reason, advice string) {
+	for _, e := range i.extensions {
 		if isSDF(e) {
-			j.r.Report(e.Place().Warningf("<%s> is not loaded: its fixed joint is merged away", e.Name()).
-				Advise("add <preserveFixedJoint>true</preserveFixedJoint> beside it"))
+			i.r.Report(e.Place().Warningf("<%s> is not loaded: %s", e.Name(), reason).Advise("%s", advice))
 		}
 	}
 }

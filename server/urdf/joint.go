@@ -40,6 +40,7 @@ func (c *converter) writeJoint(j *joint) {
 			Advise("use two prismatic joints and a continuous one"))
 		return
 	case "floating":
+		j.warnOfLostExtensions("a floating joint only leaves its child free", "move it to a link")
 		return
 	}
 	name := c.jointName(j)

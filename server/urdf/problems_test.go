@@ -40,6 +40,15 @@ func TestProblemsNameTheLineOfTheURDF(t *testing.T) {
 		{"\n" + pair("planar", ""), "warning: r::j: <joint> is not loaded"},
 		{pair("fixed", "", "\n", gazebo("nothing", "")), `warning: r: <gazebo> is ignored: its reference "nothing"`},
 		{pair("fixed", "", gazebo("j", "\n<sensor name='s' type='force_torque'/>")), "warning: r::j: <sensor> is not loaded: its fixed joint is merged away"},
+		{pair("floating", "", gazebo("j", "\n<sensor name='s' type='force_torque'/>")), "warning: r::j: <sensor> is not loaded: a floating joint"},
+		{
+			robot(link("world", ""), link("b", unitMass), joint("j", "fixed", "world", "b", ""), gazebo("world", "\n<sensor name='s' type='camera'/>")),
+			`warning: r::world: <sensor> is not loaded: the link "world" only stands for the world`,
+		},
+		{pair("continuous", "", gazebo("j", "\n<mu1>0</mu1>")), "note: r: <mu1> is ignored, as in Gazebo; put it in a <gazebo> whose reference is a link"},
+		{pair("continuous", "", "<gazebo>\n<selfCollide>1</selfCollide></gazebo>"), "note: r: <selfCollide> is ignored, as in Gazebo; put it in a <gazebo> whose reference is a link"},
+		{pair("fixed", "", gazebo("b", "\n<preserveFixedJoint>true</preserveFixedJoint>")), "note: r: <preserveFixedJoint> is ignored, as in Gazebo; put it in a <gazebo> whose reference is a joint"},
+		{pair("fixed", "", gazebo("a", "\n<static>true</static>")), "note: r: <static> is ignored, as in Gazebo; put it in a <gazebo> with no reference"},
 		{pair("fixed", "", link("c", unitMass), "\n", joint("c", "continuous", "a", "c", "")), `warning: r::c: <joint> shares its name with a <link>, and is renamed "c_joint"`},
 		{
 			pair("fixed", "", joint("k", "continuous", "a", "c", ""), joint("l", "continuous", "c", "d", ""), link("d", unitMass), "\n", link("c", "")),

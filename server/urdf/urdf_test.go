@@ -9,6 +9,8 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/urdf"
+	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
 func TestLinkWithOnlyAMergedMassSwingsToRest(t *testing.T) {
@@ -152,4 +154,15 @@ func TestShapesAndColours(t *testing.T) {
 		}
 	}
 	expectEqual(t, []sdf.Color{visuals[0].Material.Diffuse, visuals[1].Material.Ambient}, []sdf.Color{{R: 0.5, G: 0.25, B: 1, A: 0.5}, {G: 1, A: 1}})
+}
+
+func TestOverlayKeepsEveryURIOfAScript(t *testing.T) {
+	document, err := xmlfile.Parse([]byte(robot(link("a", unitMass+"<visual>"+ball+"</visual>"),
+		gazebo("a", `<visual><material><script><uri>scripts</uri><uri>pictures</uri><name>Own</name></script></material></visual>`))), "r.urdf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	converted, _ := urdf.Convert(document.Roots()[0])
+	script := converted.Child("model").Child("link").Child("visual").Child("material").Child("script")
+	expectEqual(t, xmlfile.NewReader(script).Strings("uri"), []string{"scripts", "pictures"})
 }

@@ -101,3 +101,28 @@ func TestMirroredTrianglesStillFaceOutwards(t *testing.T) {
 		expectEqual(t, "signed volume", volume, 24)
 	}
 }
+
+func TestTubeThatIsOpenAtBothEndsIsNoSolid(t *testing.T) {
+	for _, length := range []float64{0.1, 2, 500} {
+		outline := square(0, 0, 2)
+		outline.Height = length
+		part := extrude(t, outline).Parts[0]
+		part.Indices = part.Indices[:4*2*3] // the walls come first
+		for _, turn := range []spatial.Quat{spatial.NoRotation(), spatial.RPY(0.6, 0.8, 0.3)} {
+			expectEqual(t, "solid", (&Mesh{Parts: []Part{part.transformed(rotation(turn))}}).Solid(), Solid{})
+		}
+	}
+}
+
+func TestSmallGapLeavesASolid(t *testing.T) {
+	var outline Polyline
+	for i := range 200 {
+		sin, cos := spatial.Sincos(float64(i) * 1.8 * radiansPerDegree)
+		outline.Points, outline.Height = append(outline.Points, [2]float64{cos, sin}), 2
+	}
+	whole := extrude(t, outline)
+	part := whole.Parts[0]
+	part.Indices = part.Indices[6:]
+	// One wall of the 200 takes its pyramid along.
+	expectEqual(t, "volume", (&Mesh{Parts: []Part{part}}).Solid().Volume, whole.Solid().Volume*(1-2.0/3/200))
+}

@@ -95,7 +95,9 @@ func (b *builder) isConvex(corners []corner) bool {
 	}
 	front := b.area(corners)
 	for i := range corners {
-		if cross(b.at(corners[i]), b.at(corners[(i+1)%n]), b.at(corners[(i+2)%n])).Dot(front) < 0 {
+		before, tip, after := b.at(corners[i]), b.at(corners[(i+1)%n]), b.at(corners[(i+2)%n])
+		hidesItsTurn := before == tip && n > 4 // with one corner repeated, a quad is a triangle
+		if hidesItsTurn || cross(before, tip, after).Dot(front) < 0 {
 			return false
 		}
 	}

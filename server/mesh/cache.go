@@ -2,7 +2,6 @@ package mesh
 
 import (
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"sync"
 
@@ -13,7 +12,7 @@ import (
 // same time, and whoever asks for one that is being parsed waits for it.
 type fileCache[T any] struct {
 	mutex   sync.Mutex
-	entries map[string]cacheEntry[T]
+	entries map[string]*cacheEntry[T]
 }
 
 type cacheEntry[T any] struct {
@@ -21,13 +20,12 @@ type cacheEntry[T any] struct {
 	value func() (T, error)
 }
 
-// stamp tells one version of a file from the next. With the mode, one that has become readable is tried again.
-type stamp struct {
-	size, modified int64
-	mode           fs.FileMode
+func (c *fileCache[T]) get(path string, parse func(path string, data []byte) (T, error)) (T, error) {
+	return c.getUnless(func(T) bool { return false }, path, parse)
 }
 
-func (c *fileCache[T]) get(path string, parse func(path string, data []byte) (T, error)) (T, error) {
+// getUnless also parses a file again, though it has not changed, if what was made of it is outdated.
+func (c *fileCache[T]) getUnless(outdated func(T) bool, path string, parse func(path string, data []byte) (T, error)) (T, error) {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
@@ -36,18 +34,26 @@ func (c *fileCache[T]) get(path string, parse func(path string, data []byte) (T,
 		var none T
 		return none, err
 	}
-	now := stamp{info.Size(), info.ModTime().UnixNano(), info.Mode()}
-	c.mutex.Lock()
-	entry, known := c.entries[path]
-	if !known || entry.stamp != now {
-		if c.entries == nil {
-			c.entries = map[string]cacheEntry[T]{}
-		}
-		entry = cacheEntry[T]{now, sync.OnceValues(func() (T, error) { return parseFile(path, parse) })}
-		c.entries[path] = entry
+	fresh := &cacheEntry[T]{stampOf(info), sync.OnceValues(func() (T, error) { return parseFile(path, parse) })}
+	entry := c.offer(path, fresh, nil)
+	if value, err := entry.value(); entry == fresh || !outdated(value) {
+		return value, err
 	}
-	c.mutex.Unlock()
-	return entry.value()
+	return c.offer(path, fresh, entry).value()
+}
+
+// offer returns a file's entry. That becomes fresh if it was missing, of another version, or stale.
+func (c *fileCache[T]) offer(path string, fresh, stale *cacheEntry[T]) *cacheEntry[T] {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if entry := c.entries[path]; entry != nil && entry != stale && entry.stamp == fresh.stamp {
+		return entry
+	}
+	if c.entries == nil {
+		c.entries = map[string]*cacheEntry[T]{}
+	}
+	c.entries[path] = fresh
+	return fresh
 }
 
 // parseFile turns a reader's panic into an error, so that no file ends the simulator.

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -11,16 +12,24 @@ import (
 type channel struct {
 	// times is in order and not empty, and values has the same count of numbers for each.
 	times, values []float64
-	// steps holds each value until the next, in place of blending them.
-	steps bool
+}
+
+// stepped returns a channel that holds each value until the last instant before the next.
+func (c channel) stepped() (held channel) {
+	width := len(c.values) / len(c.times)
+	for i, time := range c.times {
+		if i > 0 && time > c.times[i-1] {
+			held.times = append(held.times, math.Nextafter(time, math.Inf(-1)))
+			held.values = append(held.values, c.values[(i-1)*width:][:width]...)
+		}
+		held.times, held.values = append(held.times, time), append(held.values, c.values[i*width:][:width]...)
+	}
+	return held
 }
 
 // around returns the values before and after a time, and how far it is between them.
 func (c channel) around(time float64) (before, after []float64, fraction float64) {
 	first, second, fraction := bracket(len(c.times), time, func(i int) float64 { return c.times[i] })
-	if c.steps {
-		fraction = 0
-	}
 	width := len(c.values) / len(c.times)
 	return c.values[first*width:][:width], c.values[second*width:][:width], fraction
 }

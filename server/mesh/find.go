@@ -15,7 +15,7 @@ import (
 
 // texture returns the picture that a file names, or nil once it has reported why not.
 func (r *reading) texture(place problem.Place, name string, folders ...string) *Texture {
-	path := findAsset(name, folders...)
+	path := r.findAsset(name, folders...)
 	if path == "" {
 		r.report(place.Warningf("the texture %q is not loaded: it is not in %s, nor in ../materials/textures from there",
 			name, strings.Join(slices.Compact(folders), " or ")))
@@ -39,7 +39,7 @@ func (r *reading) reportTexture(place problem.Place, err error) {
 // names were often written on another machine: they have backslashes, the wrong
 // letter case, or folders that did not come along. So ever shorter ends of the
 // name are tried, near each of the folders.
-func findAsset(name string, folders ...string) string {
+func (r *reading) findAsset(name string, folders ...string) string {
 	_, name = uripath.Split(strings.ReplaceAll(strings.TrimSpace(name), `\`, "/"))
 	names := []string{name}
 	if unescaped, err := url.PathUnescape(name); err == nil && unescaped != name {
@@ -47,21 +47,36 @@ func findAsset(name string, folders ...string) string {
 	}
 	for _, name := range names {
 		if path := filepath.FromSlash(name); filepath.IsAbs(path) && isFile(path) {
+			r.companions.add(path)
 			return path
 		}
 		const mostSteps = 16
 		steps := strings.FieldsFunc(name, func(c rune) bool { return c == '/' })
 		for steps = steps[max(0, len(steps)-mostSteps):]; len(steps) > 0; steps = steps[1:] {
 			if path := findNear(steps, folders); path != "" {
+				r.companions.add(path)
 				return path
 			}
 		}
 	}
+	r.await(filepath.FromSlash(names[len(names)-1]), folders)
 	return ""
 }
 
+// await notes the places in which someone who is told that a file is missing would put it.
+func (r *reading) await(name string, folders []string) {
+	for _, folder := range folders {
+		r.companions.add(filepath.Join(folder, name))
+		for _, relative := range assetFolders {
+			r.companions.add(filepath.Join(folder, filepath.FromSlash(relative), filepath.Base(name)))
+		}
+	}
+}
+
+var assetFolders = []string{".", "../materials/textures", "textures", "../textures", "materials/textures", "../../materials/textures"}
+
 func findNear(steps, folders []string) string {
-	nearby := []string{".", "../materials/textures", "textures", "../textures", "materials/textures", "../../materials/textures"}
+	nearby := slices.Clone(assetFolders)
 	if len(steps) > 1 {
 		nearby = append(nearby, "..", "../..") // for a name that starts at a model's folder
 	}

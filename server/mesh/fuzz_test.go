@@ -37,7 +37,7 @@ func fuzzMesh(f *testing.F, name string, seeds ...string) {
 		f.Fatal(err)
 	}
 	fuzz(f, seeds, func(t *testing.T, data []byte) {
-		m, err := new(Manager).parse(path, data)
+		m, err := (&reading{path: path, manager: &Manager{}}).readMesh(data)
 		if err != nil {
 			return
 		}

@@ -45,7 +45,7 @@ func (g *gltf) accessor(index, width int) (table, error) {
 	}
 	t, known := g.tables[index]
 	if !known {
-		if t, err = g.readRun(a.gltfRun, a.Count, width); err == nil && a.Sparse != nil {
+		if t, err = g.readBase(a, width); err == nil && a.Sparse != nil {
 			err = g.patch(t, a)
 		}
 		if err != nil {
@@ -54,6 +54,17 @@ func (g *gltf) accessor(index, width int) (table, error) {
 		g.tables[index] = t
 	}
 	return t, nil
+}
+
+// readBase reads an accessor as it is before any patch. A sparse one with no view starts from zeros.
+func (g *gltf) readBase(a *gltfAccessor, width int) (table, error) {
+	if a.Sparse == nil || a.BufferView != nil {
+		return g.readRun(a.gltfRun, a.Count, width)
+	}
+	if err := g.spend(int64(a.Count) * int64(width)); err != nil {
+		return table{}, err
+	}
+	return table{make([]float64, int(a.Count)*width), width}, nil
 }
 
 // patch applies the few entries that a sparse accessor replaces.
@@ -144,7 +155,7 @@ func (g *gltf) buffer(uri string) (data []byte, err error) {
 		_, text, _ := strings.Cut(uri, ",")
 		data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
 	default:
-		path := findAsset(uri, filepath.Dir(g.path))
+		path := g.findAsset(uri, filepath.Dir(g.path))
 		if path == "" {
 			return nil, fmt.Errorf("the buffer %q is not beside the mesh", uri)
 		}

@@ -51,6 +51,7 @@ type gltfMaterial struct {
 	AlphaCutoff    *float64
 	DoubleSided    bool
 	Extensions     struct {
+		Glossy       *struct{}                            `json:"KHR_materials_pbrSpecularGlossiness"`
 		Unlit        *struct{}                            `json:"KHR_materials_unlit"`
 		Transmission struct{ TransmissionFactor float64 } `json:"KHR_materials_transmission"`
 	}

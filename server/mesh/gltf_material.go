@@ -30,6 +30,9 @@ func (g *gltf) material(index int, source *gltfMaterial) *Material {
 	if source.OcclusionTexture != nil {
 		g.report(g.line(0).Notef("occlusion textures are ignored"))
 	}
+	if source.Extensions.Glossy != nil {
+		g.report(g.line(0).Warningf("KHR_materials_pbrSpecularGlossiness is not loaded").Advise("export the materials with metal and roughness"))
+	}
 	switch source.AlphaMode {
 	case "MASK":
 		m.AlphaCutoff = unit(valueOr(source.AlphaCutoff, halfAlpha))

@@ -102,7 +102,7 @@ func (g *gltf) readSampler(sampler *gltfSampler, width int) (channel, error) {
 	if err := g.scene.countKeys(times.rows()); err != nil {
 		return channel{}, err
 	}
-	c := channel{times: times.values, values: values.values, steps: sampler.Interpolation == "STEP"}
+	c := channel{times: times.values, values: values.values}
 	if sampler.Interpolation == "CUBICSPLINE" && values.rows() == 3*times.rows() {
 		c.values = nil
 		for i := range times.rows() {
@@ -111,6 +111,9 @@ func (g *gltf) readSampler(sampler *gltfSampler, width int) (channel, error) {
 	}
 	if len(c.times) == 0 || len(c.values) != len(c.times)*width || !slices.IsSorted(c.times) {
 		return channel{}, errors.New("a sampler needs rising times and a value for each")
+	}
+	if sampler.Interpolation == "STEP" {
+		return c.stepped(), g.scene.countKeys(times.rows()) // it has twice the keys
 	}
 	return c, nil
 }

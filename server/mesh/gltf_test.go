@@ -141,3 +141,22 @@ func TestCompressedGLTFIsUnsupportedAndNotDamaged(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestGLTFSparseAccessorStartsFromZerosWithoutAView(t *testing.T) {
+	m := load(t, "a.gltf", edit(t, embeddedLeg(t), `{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}`,
+		`{"componentType": 5126, "count": 3, "type": "VEC3",
+		"sparse": {"count": 1, "indices": {"bufferView": 2, "componentType": 5121}, "values": {"bufferView": 1, "byteOffset": 152}}}`))
+	expectEqual(t, "positions", m.Parts[0].Positions, []spatial.Vec3{{}, v(0.8, 0, 2), {}})
+}
+
+func TestGLTFStepsHoldUntilTheNextKey(t *testing.T) {
+	m := load(t, "a.gltf", edit(t, embeddedLeg(t), `"output": 7`, `"output": 7, "interpolation": "STEP"`))
+	for time, x := range map[float64]float64{0.5: 0, 0.999: 0, 1: 0.8, 1.5: 0.8, 2: 1} {
+		expectEqual(t, "hip", skinned(m, fit(t, m, m, 1), time)[0], v(x, 0, 2))
+	}
+}
+
+func TestGLTFTellsOfSpecularAndGlossyMaterials(t *testing.T) {
+	m := load(t, "a.gltf", edit(t, embeddedLeg(t), `"doubleSided": true`, `"extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseTexture": {"index": 0}}}`))
+	expectError(t, m.Problems, "warning: KHR_materials_pbrSpecularGlossiness is not loaded")
+}

@@ -13,14 +13,14 @@ import (
 // MemoryScheme starts the URI of a mesh that a program has registered.
 const MemoryScheme = "name://"
 
-// Manager reads each file once, and again only if it has changed. It also holds the
-// meshes that a program registers. The zero value is ready to use, and goroutines
-// may share it.
+// Manager reads each file once, and again only if it or a file that it names has changed.
+// It also holds the meshes that a program registers. The zero value is ready to use, and
+// goroutines may share it.
 //
 // Its errors name the file. One that matches [errors.ErrUnsupported] is for a kind
 // of file that Pergola does not read.
 type Manager struct {
-	meshes     fileCache[*Mesh]
+	meshes     fileCache[meshFile]
 	textures   fileCache[*Texture]
 	heightmaps fileCache[*Heightmap]
 	scripts    fileCache[*scriptFile]
@@ -53,7 +53,8 @@ func (m *Manager) Load(source Source) (*Mesh, error) {
 func (m *Manager) whole(path string) (*Mesh, error) {
 	name, inMemory := strings.CutPrefix(path, MemoryScheme)
 	if !inMemory {
-		return m.meshes.get(path, m.parse)
+		file, err := m.meshes.getUnless(func(file meshFile) bool { return file.companions.changed() }, path, m.parse)
+		return file.mesh, err
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
@@ -70,9 +71,20 @@ func (e unregisteredError) Error() string {
 }
 func (unregisteredError) Unwrap() error { return fs.ErrNotExist }
 
-func (m *Manager) parse(path string, data []byte) (mesh *Mesh, err error) {
+// meshFile is what has been made of a file. It has its companions even after an error, which one of them may have caused.
+type meshFile struct {
+	mesh       *Mesh
+	companions stamps
+}
+
+func (m *Manager) parse(path string, data []byte) (meshFile, error) {
 	r := &reading{path: path, manager: m}
-	switch strings.ToLower(filepath.Ext(path)) {
+	mesh, err := r.readMesh(data)
+	return meshFile{mesh, r.companions}, err
+}
+
+func (r *reading) readMesh(data []byte) (mesh *Mesh, err error) {
+	switch strings.ToLower(filepath.Ext(r.path)) {
 	case ".dae":
 		mesh, err = r.readCOLLADA(data)
 	case ".stl", ".stla", ".stlb":

@@ -134,3 +134,34 @@ func TestWhatIsNoMeshFileIsRefused(t *testing.T) {
 	_, err = new(Manager).Load(Source{Path: path})
 	expectError(t, err, "a.fbx: the file is larger than the limit of 256 MiB")
 }
+
+func TestMeshIsReadAgainWhenAFileThatItNamesChanges(t *testing.T) {
+	const painted = "mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"
+	picture := asPNG(t, swatch())
+	for name, c := range map[string]struct {
+		files         []string
+		mended, whole string
+	}{
+		"damaged MTL":     {[]string{"a.obj", painted, "a.mtl", "newmtl paint\nKd 0,5"}, "a.mtl", "newmtl paint\nKd 0.5 0 0"},
+		"missing MTL":     {[]string{"a.obj", painted}, "a.mtl", "newmtl paint"},
+		"damaged texture": {[]string{"a.obj", painted, "a.mtl", "newmtl paint\nmap_Kd a.png", "a.png", picture[:40]}, "a.png", picture},
+		"missing texture": {[]string{"meshes/a.obj", painted, "meshes/a.mtl", "newmtl paint\nmap_Kd C:\\art\\a.png", "materials/textures/b.png", ""}, "../materials/textures/a.png", picture},
+		"missing buffer":  {[]string{"a.gltf", legJSON, "a picture.png", picture}, "leg.bin", legBuffer()},
+	} {
+		var manager Manager
+		source := Source{Path: write(t, c.files...)}
+		if m, err := manager.Load(source); err == nil && len(m.Problems) == 0 {
+			t.Fatalf("%s: there is nothing to mend", name)
+		}
+		if err := os.WriteFile(filepath.Join(filepath.Dir(source.Path), c.mended), []byte(c.whole), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		m, err := manager.Load(source)
+		if err != nil || len(m.Problems) > 0 {
+			t.Errorf("%s: once it is mended, got %v and the mesh %+v", name, err, m)
+		}
+		if again, _ := manager.Load(source); again != m {
+			t.Errorf("%s: the mesh is read again with no change", name)
+		}
+	}
+}

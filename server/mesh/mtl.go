@@ -14,7 +14,7 @@ const maxLibraries = 64
 // readLibraries reads an mtllib line: one name with spaces in it, or else several names.
 func (o *objFile) readLibraries(place problem.Place, names []string) {
 	folder := filepath.Dir(o.path)
-	if whole := strings.Join(names, " "); findAsset(whole, folder) != "" {
+	if whole := strings.Join(names, " "); o.findAsset(whole, folder) != "" {
 		names = []string{whole}
 	}
 	for _, name := range names {
@@ -22,7 +22,7 @@ func (o *objFile) readLibraries(place problem.Place, names []string) {
 			continue
 		}
 		o.libraries = append(o.libraries, name)
-		path := findAsset(name, folder)
+		path := o.findAsset(name, folder)
 		if path == "" {
 			o.report(place.Warningf("the materials of %q are not loaded: there is no such file beside the mesh", name))
 			continue
@@ -41,8 +41,8 @@ func (o *objFile) readLibraries(place problem.Place, names []string) {
 type mtlMaterial struct {
 	*Material
 	reading *reading
-	// dissolves is set by d, which outranks Tr. colored is set by a Kd that is not black.
-	dissolves, colored bool
+	// dissolves is set by d, which outranks Tr. colored is set by a Kd that is not black, and glows by any Ke.
+	dissolves, colored, glows bool
 }
 
 func (o *objFile) readMTL(path string, data []byte) error {
@@ -92,7 +92,7 @@ func (m *mtlMaterial) readValue(place problem.Place, keyword string, words []str
 	case "ks":
 		m.Specular = color
 	case "ke":
-		m.Emissive = color
+		m.Emissive, m.glows = color, true
 	case "d":
 		m.Diffuse.A, m.dissolves = unit(v[0]), true
 	case "tr":
@@ -128,7 +128,9 @@ func (m *mtlMaterial) readMap(place problem.Place, keyword string, words []strin
 	case "map_d":
 		m.AlphaCutoff = halfAlpha
 	case "map_ke":
-		m.EmissiveMap = texture()
+		if m.EmissiveMap = texture(); m.EmissiveMap != nil && !m.glows {
+			m.Emissive = grey(1)
+		}
 	case "norm", "bump", "map_bump":
 		m.NormalMap = texture()
 	case "map_pr":

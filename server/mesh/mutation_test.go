@@ -32,7 +32,7 @@ func TestNoSingleWrongWordBreaksAReader(t *testing.T) {
 				spoilt[0] = before + "other" + strings.Replace(after, "</"+old+">", "</other>", 1)
 			}
 			for _, content := range spoilt {
-				m, err := new(Manager).parse(filepath.Join(folder, name), []byte(content))
+				m, err := (&reading{path: filepath.Join(folder, name), manager: &Manager{}}).readMesh([]byte(content))
 				if err != nil {
 					continue
 				}

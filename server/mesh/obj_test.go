@@ -94,3 +94,14 @@ func TestDamagedOBJIsRefused(t *testing.T) {
 	}
 	expectRefusal(t, "a.obj", "<html>Not found</html>", "no vertices")
 }
+
+func TestOBJConcaveFaceMayRepeatACorner(t *testing.T) {
+	expectFlat(t, load(t, "a.obj", "v 2 0 1\nv 1 0 1\nv 1 0 2\nv 0 0 2\nv 0 0 0\nv 2 0 0\nf 1 2 2 3 4 5 6"), v(0, -3, 0))
+}
+
+func TestGlowMapShowsWithoutAColour(t *testing.T) {
+	for mtl, want := range map[string]Color{"map_Ke a.png": grey(1), "Ke 0.5 0.5 0.5\nmap_Ke a.png": grey(0.5), "map_Ke a.png\nKe 0": grey(0)} {
+		m := load(t, "a.obj", "mtllib a.mtl\nusemtl lamp\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", "a.mtl", "newmtl lamp\n"+mtl, "a.png", asPNG(t, swatch()))
+		expectEqual(t, mtl, m.Parts[0].Material.Emissive, want)
+	}
+}

@@ -39,6 +39,8 @@ type reading struct {
 	// triangles counts those that have been built, before any are instanced.
 	triangles int
 	cutter    polygon.Cutter
+	// companions are the other files that were read, and where those that are missing were sought.
+	companions stamps
 }
 
 // fileError names the file, and perhaps the line, at which a read failed.

@@ -150,7 +150,7 @@ func (r *scriptReading) applyTexture(textureUnit *ogre.Statement, material *Mate
 	}
 	if texture := textureUnit.First("texture"); texture != nil && len(texture.Values) > 0 {
 		name := texture.Values[0] // Options may follow it, or the rest of a name that lacks its quotes.
-		if whole := strings.Join(texture.Values, " "); whole != name && findAsset(whole, r.folders...) != "" {
+		if whole := strings.Join(texture.Values, " "); whole != name && r.findAsset(whole, r.folders...) != "" {
 			name = whole
 		}
 		material.AlbedoMap = r.texture(r.line(texture.Line), name, r.folders...)

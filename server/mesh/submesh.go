@@ -21,20 +21,20 @@ type submeshes struct {
 
 // MissingSubmeshError is for a sound mesh that has no part of the name asked for.
 type MissingSubmeshError struct {
-	Name string
-	// Known holds the names that the mesh has, in order.
-	Known []string
+	name string
+	// known holds the names that the mesh has, in order.
+	known []string
 }
 
 func (e *MissingSubmeshError) Error() string {
 	const mostListed = 10
-	if nearest, ok := xmlfile.Nearest(e.Name, e.Known); ok {
-		return fmt.Sprintf("there is no submesh %q; did you mean %q?", e.Name, nearest)
+	if nearest, ok := xmlfile.Nearest(e.name, e.known); ok {
+		return fmt.Sprintf("there is no submesh %q; did you mean %q?", e.name, nearest)
 	}
-	if len(e.Known) > mostListed {
-		return fmt.Sprintf("there is no submesh %q; there are %q and %d more", e.Name, e.Known[:mostListed], len(e.Known)-mostListed)
+	if len(e.known) > mostListed {
+		return fmt.Sprintf("there is no submesh %q; there are %q and %d more", e.name, e.known[:mostListed], len(e.known)-mostListed)
 	}
-	return fmt.Sprintf("there is no submesh %q; there are %q", e.Name, e.Known)
+	return fmt.Sprintf("there is no submesh %q; there are %q", e.name, e.known)
 }
 
 func (m *Mesh) submesh(s selection) (*Mesh, error) {
@@ -65,7 +65,7 @@ func (s selection) extract(whole *Mesh) (*Mesh, error) {
 	}
 	if len(submesh.Parts) == 0 {
 		slices.Sort(names)
-		return nil, &MissingSubmeshError{Name: s.name, Known: slices.Compact(names)}
+		return nil, &MissingSubmeshError{name: s.name, known: slices.Compact(names)}
 	}
 	if s.center {
 		low, high := submesh.Bounds()

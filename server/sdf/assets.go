@@ -15,6 +15,7 @@ import (
 // assets remembers what one load has looked up, since a world may ask thousands of times.
 type assets struct {
 	files   map[target]foundFile
+	meshes  map[mesh.Source]foundMesh
 	scripts map[scriptUse]foundScript
 	clips   map[clipUse]foundClip
 	// reported holds the meshes whose problems are among the load's.
@@ -26,10 +27,15 @@ type foundFile struct {
 	err  error
 }
 
+type foundMesh struct {
+	mesh *mesh.Mesh
+	err  error
+}
+
 func newAssets() assets {
 	return assets{
 		files: map[target]foundFile{}, scripts: map[scriptUse]foundScript{}, clips: map[clipUse]foundClip{},
-		reported: map[*mesh.Mesh]bool{},
+		meshes: map[mesh.Source]foundMesh{}, reported: map[*mesh.Mesh]bool{},
 	}
 }
 

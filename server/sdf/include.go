@@ -40,9 +40,9 @@ func (l *loading) declareInclude(holder *frame, include *xmlfile.Reader) {
 	case content.Name() == "model":
 		l.includeModel(holder, include, l.newReader(l.customize(include, content, file.version)), file.version)
 	case content.Name() == "light":
-		includeLight(holder, include, l.newReader(content), file.version)
+		includeLight(holder, include, l.newReader(l.customize(include, content, file.version)), file.version)
 	case content.Name() == "actor":
-		l.includeActor(holder, include, l.newReader(content), file.version)
+		l.includeActor(holder, include, l.newReader(l.customize(include, content, file.version)), file.version)
 	default:
 		holder.scope.failed = true
 		include.Report(include.Place("uri").Errorf("<include> needs a file with a <model>, <light> or <actor>, but %s has <%s>",

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pergola-sim/pergola/server/mesh"
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/resource"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -167,4 +168,19 @@ func TestAutoInertiaOfAMeshIsThatOfTheSameBox(t *testing.T) {
 		<point>0 0</point><point>-1 0</point><point>-1 2</point><point>0 2</point></polyline>`), box)
 	expectOne(t, inLink(`<inertial auto="true"/><collision name="c"><geometry><mesh><uri>cube.obj</uri>
 		<submesh><name>body</name></submesh></mesh></geometry></collision>`), problem.Warning, "has no volume")
+}
+
+func TestMaterialScriptOnFuel(t *testing.T) {
+	const cached = "cache/fuel.example.com/me/models/paints/1/"
+	inFolderWith(t, map[string]string{
+		cached + "model.config":       "<model/>",
+		cached + "scripts/a.material": "material Teal { technique { pass { diffuse 0 0.5 0.5\n} } }",
+	})
+	finder := resource.NewFinder(func(name string) string { return map[string]string{"GZ_FUEL_CACHE_PATH": "cache"}[name] })
+	document, problems := sdf.Loader{Finder: finder}.Parse([]byte(inVisual(`<material><script><name>Teal</name>
+		<uri>https://fuel.example.com/1.0/me/models/paints/1/files/scripts</uri></script></material>`)), "test.sdf")
+	if len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	expectEqual(t, document.Model.Links[0].Visuals[0].Material.Diffuse, sdf.Color{G: 0.5, B: 0.5, A: 1})
 }

@@ -49,3 +49,16 @@ func TestBadIncludeParamsNameTheirOwnLine(t *testing.T) {
 	}
 	expectOne(t, withParams(t, "\n"+`<link element_id="l" action="remove"><light/></link>`), problem.Warning, "test.sdf:2:", "no such <light>")
 }
+
+func TestIncludeParamsChangeActorsAndLights(t *testing.T) {
+	inFolderWith(t, map[string]string{
+		"crate.sdf": inSDF("1.12", crateActor),
+		"lamp.sdf":  inSDF("1.12", `<light name="lamp" type="point"><intensity>2</intensity></light>`),
+	})
+	world := parse(t, inWorld(`<include><uri>crate.sdf</uri><experimental:params>
+			<link element_id="body" action="modify"><pose>7 0 0 0 0 0</pose></link></experimental:params></include>
+		<include><uri>lamp.sdf</uri><experimental:params>
+			<cast_shadows element_id="" action="add">true</cast_shadows></experimental:params></include>`)).World
+	expectEqual(t, world.Actors[0].Links[0].Pose, spatial.At(7, 0, 0))
+	expectEqual(t, world.Lights[0].CastShadows, true)
+}

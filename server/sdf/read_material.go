@@ -108,7 +108,13 @@ func (l *loading) applyScript(script *xmlfile.Reader, material *Material) bool {
 func (l *loading) scriptPaths(uris []string, from string) []string {
 	var paths []string
 	for _, uri := range uris {
-		for _, place := range l.finder.FilePlaces(strings.ReplaceAll(uri, `\`, "/"), from) {
+		places := l.finder.FilePlaces(strings.ReplaceAll(uri, `\`, "/"), from)
+		if len(places) == 0 { // It is on Fuel.
+			if path, err := l.finder.File(uri, from); err == nil {
+				paths = append(paths, path)
+			}
+		}
+		for _, place := range places {
 			if _, err := os.Stat(place.Path); err == nil {
 				paths = append(paths, place.Path)
 				break

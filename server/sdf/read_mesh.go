@@ -37,7 +37,12 @@ func (l *loading) loadMesh(r *xmlfile.Reader, name string, source mesh.Source) *
 	if source.Path == "" {
 		return nil
 	}
-	loaded, err := l.meshes.Load(source)
+	found, known := l.assets.meshes[source]
+	if !known {
+		found.mesh, found.err = l.meshes.Load(source)
+		l.assets.meshes[source] = found
+	}
+	loaded, err := found.mesh, found.err
 	switch tag := r.Element().Name(); {
 	case errors.As(err, new(*mesh.MissingSubmeshError)):
 		r.Report(r.Place("submesh").Warningf("<%s> is not loaded: %v", tag, err))

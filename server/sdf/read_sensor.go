@@ -24,7 +24,7 @@ func (l *loading) readSensors(f *frame) []*Sensor {
 			kind = cmp.Or(attr(element, "gz:type"), attr(element, "ignition:type"), kind)
 		}
 		topic := r.String("topic", "")
-		if topic == "__default__" {
+		if topic == unsetName {
 			topic = ""
 		}
 		return &Sensor{

@@ -21,11 +21,21 @@ func (l *loading) readSurface(link *frame, r *xmlfile.Reader) Surface {
 	s.Restitution = readWithin(r.Child("bounce"), "restitution_coefficient", 0, 0, 1)
 
 	contact := r.Child("contact")
-	s.CollideBitmask = uint16(readMask(contact, "collide_bitmask", math.MaxUint16) & math.MaxUint16)
+	s.CollideBitmask = readCollideBitmask(contact)
 	if readMask(contact, "category_bitmask", uint32(s.CollideBitmask))&math.MaxUint16 != uint32(s.CollideBitmask) {
 		r.Report(contact.Place("category_bitmask").Warningf("<category_bitmask> is not loaded: only <collide_bitmask> decides what touches"))
 	}
 	return s
+}
+
+// readCollideBitmask says nothing of 32 ones, which files write for "everything".
+func readCollideBitmask(contact *xmlfile.Reader) uint16 {
+	written := readMask(contact, "collide_bitmask", math.MaxUint16)
+	kept := written & math.MaxUint16
+	if kept != written && written != math.MaxUint32 {
+		contact.Report(contact.Place("collide_bitmask").Warningf("<collide_bitmask> is %#x and is read as %#x: only its lowest 16 bits count", written, kept))
+	}
+	return uint16(kept)
 }
 
 // readFriction takes "inf", which files write for a surface that never slips.

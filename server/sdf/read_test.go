@@ -140,3 +140,20 @@ func TestWhatIsNotUsedIsKept(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestBitmaskSaysWhenItLosesBits(t *testing.T) {
+	masked := func(mask string) string {
+		return inSurface("<contact><collide_bitmask>" + mask + "</collide_bitmask></contact>")
+	}
+	expectOne(t, masked("0x10000"), problem.Warning, "<collide_bitmask> is 0x10000 and is read as 0x0")
+	for _, all := range []string{"0xFFFFFFFF", "-1", "65535"} {
+		expectEqual(t, parse(t, masked(all)).Model.Links[0].Collisions[0].Surface.CollideBitmask, 0xffff)
+	}
+}
+
+func TestFlatNamesOfFrictionFramesFollowTheirLinks(t *testing.T) {
+	wheel := parse(t, inSDF("1.7", `<model name="m"><link name="cart::base"/>
+		<link name="cart::wheel"><collision name="c"><geometry><sphere/></geometry><surface><friction><ode>
+		<fdir1 gz:expressed_in="cart::base">1 0 0</fdir1></ode></friction></surface></collision></link></model>`)).Model.Models[0].Links[1]
+	expectEqual(t, wheel.Collisions[0].Surface.FrictionFrame, "base")
+}

@@ -25,6 +25,9 @@ func unflatten(model *Model) {
 			made = append(made, nested[head])
 		}
 		link.Name = rest
+		for _, collision := range link.Collisions {
+			collision.Surface.FrictionFrame = strings.TrimPrefix(collision.Surface.FrictionFrame, head+separator)
+		}
 		nested[head].Links = append(nested[head].Links, link)
 		return true
 	})

@@ -33,8 +33,8 @@ type Hit struct {
 }
 
 // Cast sends rays along vectors of the eye's frame, and writes a hit for each. Distances are in
-// lengths of those vectors. As in a picture, a surface is seen only from its front unless its
-// material is double-sided, so rays pass out of a housing.
+// lengths of those vectors. A surface is seen only from its front, so rays pass out of a housing,
+// unless its visual's material is double-sided. The materials in a mesh's file do not count.
 //
 // It is fastest if rays that follow each other point nearly the same way. Any number of
 // goroutines may cast at once between two updates.

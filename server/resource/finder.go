@@ -29,8 +29,8 @@ func NewFinder(getenv func(string) string) *Finder {
 // World finds the file that a user asks to open: as given, then under
 // GZ_SIM_RESOURCE_PATH. A Fuel URL is sought in the cache.
 //
-// Like every error of a Finder, its error matches [fs.ErrNotExist] and lists the
-// places tried.
+// Here and in the other searches, the error for what is not found matches
+// [fs.ErrNotExist] and lists the places tried.
 func (f *Finder) World(name string) (string, error) {
 	if isURL(name) {
 		return f.cached(name)

@@ -29,11 +29,9 @@ func newFuelCommand() *cobra.Command {
 	return command
 }
 
-func newFuelClient(command *cobra.Command) *fuel.Client {
+func newFuelClient(command *cobra.Command, level verbosity) *fuel.Client {
 	stderr := command.ErrOrStderr()
-	return fuel.NewClient(fuel.Options{
-		Download: true, Progress: downloadMeter(stderr), Report: func(p problem.Problem) { fmt.Fprintln(stderr, p) },
-	})
+	return fuel.NewClient(fuel.Options{Download: true, Progress: downloadMeter(stderr), Report: level.printer(stderr)})
 }
 
 // kindsOf returns what a --type flag asks for.
@@ -50,6 +48,7 @@ func kindsOf(flag string, unset ...fuel.Kind) ([]fuel.Kind, error) {
 func newFuelDownloadCommand() *cobra.Command {
 	var texts []string
 	var kind string
+	var level verbosity
 	command := &cobra.Command{
 		Use:   "download [flags] URL...",
 		Short: "Put models, worlds or whole collections in the cache, and print where they are",
@@ -73,17 +72,17 @@ func newFuelDownloadCommand() *cobra.Command {
 			if len(urls) == 0 {
 				return errors.New("give the URL of a model, a world or a collection")
 			}
-			return failed(download(command, urls, kinds))
+			return failed(download(command, newFuelClient(command, level), urls, kinds))
 		},
 	}
 	command.Flags().StringArrayVarP(&texts, "url", "u", nil, "a `URL`, given as Gazebo's tool takes it")
 	command.Flags().StringVarP(&kind, "type", "t", "", "take only one `TYPE`, model or world, from a collection")
+	level.addFlag(command)
 	return command
 }
 
-func download(command *cobra.Command, urls []fuel.URL, kinds []fuel.Kind) error {
+func download(command *cobra.Command, client *fuel.Client, urls []fuel.URL, kinds []fuel.Kind) error {
 	ctx := command.Context()
-	client := newFuelClient(command)
 	urls, err := expandCollections(ctx, client, urls, kinds)
 	if err != nil {
 		return err
@@ -133,6 +132,7 @@ func newFuelListCommand() *cobra.Command {
 	var query fuel.Query
 	var kind string
 	var cached bool
+	var level verbosity
 	command := &cobra.Command{
 		Use:   "list [flags] [WORD...]",
 		Short: "Print the URLs of the models or worlds on a server, or in the cache",
@@ -145,7 +145,7 @@ func newFuelListCommand() *cobra.Command {
 				return err
 			}
 			query.Kind, query.Search = kinds[0], strings.Join(words, " ")
-			client := newFuelClient(command)
+			client := newFuelClient(command, level)
 			if cached {
 				return failed(printListings(command.OutOrStdout(), cachedListings(client, query)))
 			}
@@ -158,6 +158,7 @@ func newFuelListCommand() *cobra.Command {
 	flags.StringVarP(&query.Server, "url", "u", "", "ask the server at `URL`, not the first of config.yaml or else "+fuel.DefaultServer)
 	flags.BoolVar(&cached, "cached", false, "list the cache, and ask no server")
 	flags.BoolP("raw", "r", true, "print one URL a line, as is always done")
+	level.addFlag(command)
 	return command
 }
 

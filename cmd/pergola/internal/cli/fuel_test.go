@@ -26,7 +26,7 @@ func TestFuelCommands(t *testing.T) {
 		stdout, stderr string
 	}{
 		{[]string{"fuel", "list", "-u", remote.URL, "-o", "Acme", "cone"}, 0, `^http.*/Acme/models/Red Cone/1\n$`, `^$`},
-		{[]string{"fuel", "download", "-u", urls["Red Cone"]}, 0, `^.*red cone.1\n$`, `^Downloading http.*Red Cone\n$`},
+		{[]string{"fuel", "download", "-u", urls["Red Cone"], "-v", "4"}, 0, `^.*red cone.1\n$`, `^Downloading http.*Red Cone\n$`},
 		{[]string{"fuel", "download", remote.URL + "/1.0/Acme/collections/Room"}, 0, `^(.*(table|chair).1\n){2}$`, ``},
 		{[]string{"fuel", "list", "--cached", "a"}, 0, `^.*/chair/1\n.*/table/1\n$`, `^$`},
 		{[]string{"fuel", "download", urls["table"] + "s", urls["table"]}, 1, `^.*table.1\n$`, `error: cannot download .*tables: .*404`},

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/encoding/prototext"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoregistry"
+
+	"github.com/pergola-sim/pergola/server/internal/stricttext"
 )
 
 // ErrNoSubscriber is the cause of an error when a message would reach nobody.
@@ -57,7 +58,7 @@ func parseFor(subscribers []*Subscription, text string) (proto.Message, error) {
 			continue
 		}
 		message := s.messageType.New().Interface()
-		err := prototext.Unmarshal([]byte(text), message)
+		err := stricttext.Unmarshal(text, message)
 		if err == nil {
 			return message, nil
 		}

@@ -12,12 +12,12 @@ import (
 
 	"google.golang.org/protobuf/encoding/prototext"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/dynamicpb"
 
+	"github.com/pergola-sim/pergola/server/internal/stricttext"
 	_ "github.com/pergola-sim/pergola/server/msgs" // registers the built-in types
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/xmlfile"
@@ -62,7 +62,7 @@ func Load(getenv func(string) string, report problem.Reporter) *Catalog {
 		}
 	}
 	protoregistry.GlobalFiles.RangeFiles(func(builtIn protoreflect.FileDescriptor) bool {
-		add(withoutReservedNames(builtIn))
+		add(stricttext.Describe(builtIn))
 		return true
 	})
 	l := linker{files: files, linked: map[string]protoreflect.FileDescriptor{}, report: report}
@@ -73,16 +73,6 @@ func Load(getenv func(string) string, report problem.Reporter) *Catalog {
 		}
 	}
 	return c
-}
-
-// withoutReservedNames makes a field that Pergola's copy of a message lacks an error in text. It would be skipped in silence.
-func withoutReservedNames(builtIn protoreflect.FileDescriptor) *descriptorpb.FileDescriptorProto {
-	file := protodesc.ToFileDescriptorProto(builtIn)
-	for messages := slices.Clone(file.GetMessageType()); len(messages) > 0; messages = messages[1:] {
-		messages[0].ReservedName = nil
-		messages = append(messages, messages[0].GetNestedType()...)
-	}
-	return file
 }
 
 func descriptorSets(getenv func(string) string, report problem.Reporter) (paths []string) {

@@ -18,6 +18,8 @@ type Reader struct {
 	entity   string
 	problems *problem.List
 	asked    []string
+	// single holds the names of which one child was read, and plural those of which all were read or skipped.
+	single, plural []string
 	// opened holds the readers made for the element's children, by position.
 	opened []*Reader
 }
@@ -38,13 +40,43 @@ func (r *Reader) About(entity string) *Reader {
 func (r *Reader) Element() *Element { return r.element }
 
 // Has reports whether there is a child of that name.
-func (r *Reader) Has(name string) bool { return r.find(name) != nil }
+func (r *Reader) Has(name string) bool {
+	if name == "" {
+		return r.element != nil
+	}
+	r.note(&r.asked, name)
+	return r.element.Child(name) != nil
+}
 
 // Skip marks children as read, so that [Reader.Unread] leaves them out.
 func (r *Reader) Skip(names ...string) {
 	for _, name := range names {
-		if r.element != nil && !slices.Contains(r.asked, name) {
-			r.asked = append(r.asked, name)
+		r.note(&r.asked, name)
+		r.noteIfRepeated(&r.plural, name)
+	}
+}
+
+func (r *Reader) askOnce(name string) {
+	r.note(&r.asked, name)
+	r.noteIfRepeated(&r.single, name)
+}
+
+func (r *Reader) note(names *[]string, name string) {
+	if r.element != nil && !slices.Contains(*names, name) {
+		*names = append(*names, name)
+	}
+}
+
+// noteIfRepeated spares the usual name, which is given once, a second list.
+func (r *Reader) noteIfRepeated(names *[]string, name string) {
+	count := 0
+	for _, child := range r.element.all() {
+		if child.Name() != name {
+			continue
+		}
+		if count++; count == 2 {
+			r.note(names, name)
+			return
 		}
 	}
 }
@@ -52,7 +84,7 @@ func (r *Reader) Skip(names ...string) {
 // Child returns a reader of the first child of that name, which shares r's
 // problems. If there is no such child, the reader gives only fallbacks.
 func (r *Reader) Child(name string) *Reader {
-	r.Skip(name)
+	r.askOnce(name)
 	for i, child := range r.element.all() {
 		if child.Name() == name {
 			return r.open(i)
@@ -97,7 +129,7 @@ func (r *Reader) find(name string) *Element {
 	if name == "" {
 		return r.element
 	}
-	r.Skip(name)
+	r.askOnce(name)
 	return r.element.Child(name)
 }
 
@@ -121,16 +153,23 @@ func (r *Reader) Report(p problem.Problem) {
 func (r *Reader) Problems() problem.List { return slices.Clone(*r.problems) }
 
 // Unread returns a warning for each element that nobody asked for, in r's element
-// and in those opened from it. Gazebo's own "gz:" elements are left out.
+// and in those opened from it, and for each repeat of one that was read as a single
+// value. Gazebo's own "gz:" elements need not be asked for.
 func (r *Reader) Unread() problem.List {
 	var warnings problem.List
 	for i, child := range r.element.all() {
 		switch {
 		case r.opened != nil && r.opened[i] != nil:
 			warnings.Add(r.opened[i].Unread()...)
+		case slices.Contains(r.single, child.Name()) && !slices.Contains(r.plural, child.Name()) && child != r.element.Child(child.Name()):
+			warnings.Add(repeated(child).About(r.entity))
 		case !slices.Contains(r.asked, child.Name()) && !strings.HasPrefix(child.Name(), "gz:"):
 			warnings.Add(Unknown(child, r.asked).About(r.entity))
 		}
 	}
 	return warnings
+}
+
+func repeated(child *Element) problem.Problem {
+	return child.Place().Warningf("<%s> is given again, and only the first counts", child.Name())
 }

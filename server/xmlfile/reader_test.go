@@ -111,6 +111,23 @@ func TestChildReadersShareProblemsAndTrackWhatIsRead(t *testing.T) {
 	}
 }
 
+func TestARepeatOfASingleValueIsUnread(t *testing.T) {
+	r := xmlfile.NewReader(root(t, `<p><topic>a</topic><list/><list/><skipped/><skipped/><block><x/></block>
+		<topic>b</topic>
+		<block/></p>`))
+	r.Skip("skipped")
+	if !r.Has("list") || r.String("topic", "") != "a" || len(r.Strings("list")) != 2 || !r.Child("block").Has("x") {
+		t.Error("the first of each is not what was read")
+	}
+	var got []string
+	for _, warning := range r.Unread() {
+		got = append(got, fmt.Sprint(warning.Place.Line, " ", warning.Message))
+	}
+	if want := []string{"2 <topic> is given again, and only the first counts", "3 <block> is given again, and only the first counts"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestNearestSuggestsOnlyWhatIsClose(t *testing.T) {
 	known := []string{"collision", "inertia", "inertial", "pose", "always_on"}
 	for name, want := range map[string]string{

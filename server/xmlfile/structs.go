@@ -104,7 +104,7 @@ func (r *Reader) decodeField(target reflect.Value, rule fieldRule) {
 	default:
 		sources[0].decodeValue(target, rule)
 		for _, repeat := range sources[1:] {
-			r.Report(repeat.element.Place().Warningf("<%s> is given again, and only the first counts", rule.name))
+			r.Report(repeated(repeat.element))
 			repeat.skipAll()
 		}
 	}

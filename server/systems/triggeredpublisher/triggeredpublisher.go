@@ -66,9 +66,6 @@ func (t *trigger) Configure(setup *system.Setup) error {
 	}
 	input := params.Child("input")
 	port.Check(input, "", t.listen(input))
-	for _, extra := range params.Element().Children("input")[1:] {
-		params.Report(extra.Place().Warningf("only the first <input> triggers").Advise("add a <plugin> for each"))
-	}
 	return nil
 }
 

@@ -78,5 +78,5 @@ func TestMistakesAreReported(t *testing.T) {
 	w.Step(3)
 	w.Expect("the triggered call failed")
 	w, _ = start(t, "Empty", "", `<input type="Empty" topic="/other"/>`)
-	w.Expect("only the first <input>")
+	w.Expect("<input> is given again")
 }

@@ -70,6 +70,9 @@ func parseTable(data []byte, path string, axisNames [axes]string) (*table, error
 		for axis, column := range axisColumns {
 			point[axis] = row[column]
 		}
+		if earlier := t.rows[point]; earlier != nil && !slices.Equal(earlier, row) {
+			return nil, s.place().Errorf("an earlier row has other values for this time and place").Advise("keep one row for each")
+		}
 		t.rows[point] = row
 	}
 }
@@ -108,10 +111,15 @@ func (s sheet) next() ([]string, problem.Place, error) {
 			}
 		}
 		if isHint := filled == 1 && cells[0] == "sep="; filled > 0 && !isHint {
-			line, _ := s.FieldPos(0)
-			return cells[:filled], problem.Place{File: s.path, Line: line}, nil
+			return cells[:filled], s.place(), nil
 		}
 	}
+}
+
+// place returns that of the row last read.
+func (s sheet) place() problem.Place {
+	line, _ := s.FieldPos(0)
+	return problem.Place{File: s.path, Line: line}
 }
 
 func (s sheet) numbers(count int) ([]float64, error) {

@@ -86,7 +86,8 @@ func TestBadDataIsReportedWithItsLine(t *testing.T) {
 		"heat,x,y,z\n":                   `no column "t"`,
 		"heat,t,x,y,z\n":                 "no data",
 		"heat,t,x,y,z\n1,0,0,0,0\n1,0\n": "data.csv:3: error",
-		"heat,t,x,y,z\n\n1,0,NaN,0,0\n":  "data.csv:3: error",
+		"heat,t,x,y,z\n1,0,0,0,0\n1,0,0,0,0\n2,0,0,0,0\n": "data.csv:4: error",
+		"heat,t,x,y,z\n\n1,0,NaN,0,0\n":                   "data.csv:3: error",
 	} {
 		start(t, data, "", "0 0 0", "").Expect(want)
 	}

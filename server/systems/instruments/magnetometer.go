@@ -1,6 +1,8 @@
 package instruments
 
 import (
+	"slices"
+
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
@@ -62,13 +64,27 @@ type magnetometer struct {
 
 func (s *magnetometer) Configure(setup *system.SensorSetup) error {
 	s.sensor, s.world, s.noise = setup.Entity, component.WorldEntity(setup.Entities), readAxesNoise(setup, setup.Params)
-	world := xmlfile.NewReader(component.Element.Of(setup.Entities, s.world))
+	world := fieldHolder(xmlfile.NewReader(component.Element.Of(setup.Entities, s.world)))
 	s.uniform = world.Vec3("magnetic_field", spatial.V(5.5645e-6, 22.8758e-6, -42.3884e-6))
 	if world.Has("magnetic_field") && component.Globe.Has(setup.Entities, s.world) {
 		setup.Report(world.Place("magnetic_field").Notef("<magnetic_field> is ignored, as in Gazebo: the field is the Earth's at the <spherical_coordinates>"))
 	}
 	system.AddOutput(setup, "", s.measure)
 	return world.Problems().Err()
+}
+
+// fieldHolder returns the world, or before SDF 1.6 its default <physics> unless the world has a field of its own.
+func fieldHolder(world *xmlfile.Reader) *xmlfile.Reader {
+	version, _ := world.Element().Parent().Attr("version")
+	if world.Has("magnetic_field") || !slices.Contains([]string{"1.3", "1.4", "1.5"}, version) {
+		return world
+	}
+	for _, profile := range world.Children("physics") {
+		if profile.BoolAttr("default", false) {
+			return profile
+		}
+	}
+	return world.Child("physics")
 }
 
 func (s *magnetometer) measure(_ system.Step, view ecs.View) *msgs.Magnetometer {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -83,6 +84,12 @@ func TestMagnetometerReadsTheWorldsFieldInItsOwnFrame(t *testing.T) {
 	f := start(t, "<magnetic_field>1e-5 2e-5 3e-5</magnetic_field>"+plugin("magnetometer", "")+
 		body("0 0 0 0 0 1.5707963267949", sensor("b", "magnetometer", origin, ""), static))
 	nearVector(t, "the field", after[*msgs.Magnetometer](t, f, 1, "/b").GetFieldTesla(), spatial.V(2e-5, -1e-5, 3e-5), 1e-15)
+}
+
+func TestBeforeSDF16TheFieldIsThatOfThePhysics(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: `<sdf version="1.5"><world name="w"><physics type="ode"><magnetic_field>1e-5 2e-5 3e-5</magnetic_field></physics>` +
+		plugin("magnetometer", "") + body(origin, sensor("b", "magnetometer", origin, ""), static) + `</world></sdf>`})
+	nearVector(t, "the field", after[*msgs.Magnetometer](t, f, 1, "/b").GetFieldTesla(), spatial.V(1e-5, 2e-5, 3e-5), 1e-15)
 }
 
 func TestMagnetometerReadsTheEarthsField(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/actuator"
 	"github.com/pergola-sim/pergola/server/systems/internal/pid"
+	"github.com/pergola-sim/pergola/server/systems/internal/port"
 )
 
 // Register offers the system under Gazebo's names.
@@ -40,7 +41,9 @@ func (c *controller) Configure(setup *system.Setup) (err error) {
 		return err
 	}
 	c.pid.Gains = pid.Read(params, 1, 0.1, 0.01)
-	c.useVelocity = params.Bool("use_velocity_commands", false)
+	if c.useVelocity = params.Bool("use_velocity_commands", false); c.useVelocity {
+		port.Inert(params, "beside <use_velocity_commands>", "p_gain", "i_gain", "d_gain", "i_min", "i_max", "cmd_offset")
+	}
 	limit := math.Inf(1)
 	if params.Has("cmd_max") {
 		limit = c.pid.Output.Max

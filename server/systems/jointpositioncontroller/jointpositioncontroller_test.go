@@ -52,6 +52,10 @@ func TestVelocityModeGoesStraightThere(t *testing.T) {
 	free.ExpectPosition("z", 5, 1e-6)
 }
 
+func TestVelocityModeSaysThatItHasNoGains(t *testing.T) {
+	start(t, "<joint_name>z</joint_name><p_gain>5</p_gain>"+byVelocity).Expect("<p_gain> has no effect beside <use_velocity_commands>")
+}
+
 func TestJointIndexChoosesTheAxis(t *testing.T) {
 	rig := start(t, "<joint_name>cross</joint_name><joint_index>1</joint_index>"+stiff)
 	rig.Publish("/model/rig/joint/cross/1/cmd_pos", "data: 0.4")

@@ -20,6 +20,7 @@ func (s *Server) generateWorld(loader sdf.Loader) func(*msgs.SdfGeneratorConfig,
 			reply(&msgs.StringMsg{Data: worldtext.File(s.View())})
 			return
 		}
+		s.removeLooseJoints() // Their model may have gone in the last step.
 		options := worldtext.Options{Loaded: s.world, FirstFactor: s.firstFactor, Loader: loader, Expand: func(model string) bool {
 			if choice := request.GetOverrideEntityGenConfigs()[model].GetExpandIncludeTags(); choice != nil {
 				return choice.GetData()

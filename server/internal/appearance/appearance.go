@@ -29,25 +29,27 @@ func Serve(node *transport.Node, worldName string, entities *ecs.Store, report p
 	)
 }
 
-func answer[M proto.Message](
-	node *transport.Node, service string, entities *ecs.Store, report problem.Reporter, apply func(*ecs.Store, M) error,
-) error {
+// change applies a message, and returns the entity that it has changed, or the last of several.
+type change[M proto.Message] func(*ecs.Store, M) (ecs.Entity, error)
+
+// answer takes a request for the user's edit, which is saved. A topic's message may be a lamp's flash.
+func answer[M proto.Message](node *transport.Node, service string, entities *ecs.Store, report problem.Reporter, apply change[M]) error {
 	handler := func(request M, reply func(*msgs.Boolean)) {
-		err := apply(entities, request)
+		e, err := apply(entities, request)
 		if err != nil {
 			report(problem.Place{File: service}.Errorf("%v", err))
+		} else {
+			component.Edited.Set(entities, e, component.Tag{})
 		}
 		reply(&msgs.Boolean{Data: err == nil})
 	}
 	return errors.Join(transport.Serve(node, service, handler), transport.Serve(node, service+"/blocking", handler))
 }
 
-func listen[M proto.Message](
-	node *transport.Node, topic string, entities *ecs.Store, report problem.Reporter, apply func(*ecs.Store, M) error,
-) error {
+func listen[M proto.Message](node *transport.Node, topic string, entities *ecs.Store, report problem.Reporter, apply change[M]) error {
 	var lastRefusal string // a sender that repeats its mistake at every step is told once
 	_, err := transport.Subscribe(node, topic, func(message M) {
-		if err := apply(entities, message); err != nil && err.Error() != lastRefusal {
+		if _, err := apply(entities, message); err != nil && err.Error() != lastRefusal {
 			lastRefusal = err.Error()
 			report(problem.Place{}.Warningf("a message on %s is ignored: %v", topic, err))
 		}

@@ -10,10 +10,10 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs"
 )
 
-func changeLight(entities *ecs.Store, message *msgs.Light) error {
+func changeLight(entities *ecs.Store, message *msgs.Light) (ecs.Entity, error) {
 	e, err := find(entities, component.Light, message, message.GetName())
 	if err != nil {
-		return err
+		return ecs.None, err
 	}
 	light, given := component.Light.Of(entities, e), message.SDF()
 	light.On = given.On
@@ -38,11 +38,11 @@ func changeLight(entities *ecs.Store, message *msgs.Light) error {
 	if !finiteColors(light.Diffuse, light.Specular) || !light.Direction.IsFinite() || !given.Pose.IsFinite() ||
 		!finite(light.Intensity, fading.Range, fading.Constant, fading.Linear, fading.Quadratic,
 			light.Spot.InnerAngle, light.Spot.OuterAngle, light.Spot.Falloff) {
-		return fmt.Errorf("a value for the light %q is not a finite number", message.GetName())
+		return ecs.None, fmt.Errorf("a value for the light %q is not a finite number", message.GetName())
 	}
 	component.Light.Set(entities, e, light)
 	if message.GetPose() != nil {
 		component.Pose.Set(entities, e, given.Pose)
 	}
-	return nil
+	return e, nil
 }

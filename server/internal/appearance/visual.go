@@ -10,32 +10,31 @@ import (
 	"github.com/pergola-sim/pergola/server/sdf"
 )
 
-func changeVisual(entities *ecs.Store, message *msgs.Visual) error {
+func changeVisual(entities *ecs.Store, message *msgs.Visual) (ecs.Entity, error) {
 	e, err := find(entities, component.Visual, message, message.GetParentName()+"::"+message.GetName())
 	if err != nil {
 		if e, err = find(entities, component.Visual, message, message.GetName()); err != nil {
-			return err
+			return ecs.None, err
 		}
 	}
 	if !finite(message.GetTransparency()) {
-		return fmt.Errorf("the transparency for the visual %q is not a finite number", message.GetName())
+		return ecs.None, fmt.Errorf("the transparency for the visual %q is not a finite number", message.GetName())
 	}
 	if message.GetMaterial() != nil {
 		if err := paint(entities, e, message.GetMaterial()); err != nil {
-			return err
+			return ecs.None, err
 		}
 	}
 	style := component.Visual.Of(entities, e)
 	style.Transparency = min(max(message.GetTransparency(), 0), 1)
 	component.Visual.Set(entities, e, style)
-	return nil
+	return e, nil
 }
 
 // changeColor paints the first visual, or all, whose scoped name ends as the message's does.
-func changeColor(entities *ecs.Store, message *msgs.MaterialColor) error {
+func changeColor(entities *ecs.Store, message *msgs.MaterialColor) (painted ecs.Entity, err error) {
 	wanted := message.GetEntity()
 	worldName := component.Name.Of(entities, component.WorldEntity(entities))
-	painted := false
 	for e := range component.Visual.All(entities) {
 		matches := uint64(e) == wanted.GetId()
 		if wanted.GetId() == 0 {
@@ -45,14 +44,14 @@ func changeColor(entities *ecs.Store, message *msgs.MaterialColor) error {
 			continue
 		}
 		if err := paint(entities, e, message); err != nil || message.GetEntityMatch() == msgs.MaterialColor_FIRST {
-			return err
+			return e, err
 		}
-		painted = true
+		painted = e
 	}
-	if !painted {
-		return fmt.Errorf("there is no Visual with the name %q or the id %d", wanted.GetName(), wanted.GetId())
+	if painted == ecs.None {
+		return ecs.None, fmt.Errorf("there is no Visual with the name %q or the id %d", wanted.GetName(), wanted.GetId())
 	}
-	return nil
+	return painted, nil
 }
 
 type colors interface {

@@ -3,13 +3,11 @@ package worldtext
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/actors"
 	"github.com/pergola-sim/pergola/server/problem"
-	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
@@ -42,6 +40,9 @@ func (w *writer) assemble() string {
 	}
 	for e := range w.live.Children(world) {
 		a.unwritten[a.identityOf(e)] = e
+	}
+	if name := component.Name.Of(w.live, world); name != attr(a.source, "name") {
+		a.revision.SetAttr(a.source, "name", name) // A model that was opened alone stands in a renamed world.
 	}
 	w.rebase(&a.revision, a.source, w.Path)
 	a.findUnpackings()
@@ -78,16 +79,10 @@ func (a *assembly) matchLoaded() {
 		a.match(identity{joint.Name, joint.Element}, joint.Element)
 	}
 	for _, light := range a.Loaded.Lights {
-		id, origin := identity{light.Name, light.Element}, light.Element
-		if include := a.includeOfLight(id); include != nil {
-			// An include has no way to change a light, so one that has changed is written in its place.
-			if e := a.unwritten[id]; !slices.Equal(lightSettings(component.Light.Of(a.live, e)), lightSettings(*light)) ||
-				component.LocalPose(a.live, e) != light.Pose || a.gone[head(include.Child("pose"), "relative_to")] {
-				continue
-			}
-			origin = include
+		// An include has no way to change a light, so one that has changed is written in its place.
+		if id := (identity{light.Name, light.Element}); !a.outgrown[a.unwritten[id]] {
+			a.match(id, cmp.Or(a.includeOfLight(id), light.Element))
 		}
-		a.match(id, origin)
 	}
 }
 
@@ -108,7 +103,9 @@ func (a *assembly) match(id identity, origin *xmlfile.Element) {
 	e, present := a.unwritten[id]
 	switch {
 	case a.isWrittenOut(origin.Parent()):
-		a.kept[origin], a.gone[id.name] = e, !present
+		if a.kept[origin] = e; !present && id.element.Name() != "light" { // A light is no frame, and may share a model's name.
+			a.gone[id.name] = true
+		}
 	case !slices.ContainsFunc(a.source.Children("include"), isMerge):
 		return // It was opened alone, and stands in a built-in world.
 	case !present:
@@ -116,32 +113,6 @@ func (a *assembly) match(id identity, origin *xmlfile.Element) {
 			Advise("remove it from %s", origin.Place().File))
 	}
 	delete(a.unwritten, id)
-}
-
-// head returns the top-level name in an attribute that names a frame.
-func head(element *xmlfile.Element, attribute string) string {
-	name, _, _ := strings.Cut(strings.TrimSpace(attr(element, attribute)), "::")
-	return name
-}
-
-// cutReferences takes out the frames that depend on what has gone. A pose that does so
-// is left at the origin, for a later round to mend.
-func (a *assembly) cutReferences() {
-	for more := true; more; {
-		more = false
-		for _, frame := range a.topLevel("frame") {
-			name := attr(frame, "name")
-			if !a.gone[name] && (a.gone[head(frame, "attached_to")] || a.gone[head(frame.Child("pose"), "relative_to")]) {
-				a.gone[name], more = true, true
-				a.revision.Replace(frame, "")
-			}
-		}
-	}
-	for _, child := range a.topLevel("") {
-		if pose := child.Child("pose"); a.gone[head(pose, "relative_to")] {
-			a.revision.Replace(pose, poseText(spatial.Identity()))
-		}
-	}
 }
 
 // newText writes a top-level entity that was not in the file.

@@ -2,7 +2,6 @@ package worldtext
 
 import (
 	"math"
-	"slices"
 
 	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
@@ -38,8 +37,10 @@ func (r *round) children(p pair) (pairs []pair) {
 func (r *round) compareWorld() {
 	world := pair{component.WorldEntity(r.live), component.WorldEntity(&r.read)}
 	r.compareSettings(world)
+	r.compareGlobe(world)
 	for _, p := range r.children(world) {
 		name := component.Name.Of(r.live, p.live)
+		r.subject = p.live
 		switch {
 		case r.Expand != nil && r.Expand(name) && r.isInText(component.Include.Of(&r.read, p.read)):
 			r.expand(p.read)
@@ -66,38 +67,6 @@ func (w *writer) isMarked(e ecs.Entity) bool {
 
 func (r *round) isPosed(e ecs.Entity) bool {
 	return component.Posed.Has(r.live, component.TopLevel(r.live, e))
-}
-
-func (r *round) compareSettings(world pair) {
-	element := r.document.World.Element
-	profiles := element.Children("physics")
-	var profile *xmlfile.Element
-	if len(profiles) > 0 {
-		isDefault := func(p *xmlfile.Element) bool { return xmlfile.NewReader(p).BoolAttr("default", false) }
-		profile = profiles[max(0, slices.IndexFunc(profiles, isDefault))]
-	}
-	var settings []string
-	live, read := component.Physics.Of(r.live, world.live), r.document.World.Physics
-	if live.StepSize != read.StepSize {
-		settings = append(settings, numbers("max_step_size", live.StepSize.Seconds()))
-	}
-	if live.RealTimeFactor != r.FirstFactor && !near(live.RealTimeFactor, read.RealTimeFactor) {
-		settings = append(settings, numbers("real_time_factor", live.RealTimeFactor))
-	}
-	if gravity := component.Gravity.Of(r.live, world.live); !nearVector(gravity, r.document.World.Gravity) {
-		if version := attr(r.document.Root, "version"); element.Child("gravity") == nil && slices.Contains([]string{"1.3", "1.4", "1.5"}, version) {
-			settings = append(settings, vector("gravity", gravity))
-		} else {
-			put(&r.revision, element, vector("gravity", gravity))
-		}
-	}
-	if profile == nil && settings != nil {
-		r.revision.Append(element, branch(`physics name="default" type="ignored"`, settings...))
-		return
-	}
-	for _, setting := range settings {
-		put(&r.revision, profile, setting)
-	}
 }
 
 func (r *round) compareModel(model pair, thoroughly bool) {

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/pergola-sim/pergola/server/component"
-	"github.com/pergola-sim/pergola/server/internal/actors"
-	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
@@ -21,7 +19,7 @@ type unpacking struct{ include, content *xmlfile.Element }
 func (a *assembly) findUnpackings() {
 	for _, model := range a.Loaded.Models {
 		content := cmp.Or(model.Include, model.Element).Parent()
-		if a.isWrittenOut(content) || !a.outgrowsInclude(model) {
+		if e, present := a.unwritten[identity{model.Name, model.Element}]; a.isWrittenOut(content) || present && !a.outgrown[e] {
 			continue
 		}
 		for _, include := range a.source.Children("include") {
@@ -45,12 +43,6 @@ func (a *assembly) topLevel(name string) []*xmlfile.Element {
 		children = slices.Concat(children, u.content.Children(name))
 	}
 	return children
-}
-
-// outgrowsInclude reports whether a merged model has gone, or has changed inside a further include.
-func (a *assembly) outgrowsInclude(model *sdf.Model) bool {
-	e, present := a.unwritten[identity{model.Name, model.Element}]
-	return !present || model.Include != nil && (a.isMarked(e) || !nearPose(actors.Origin(a.live, e), model.Pose))
 }
 
 // isPlain reports whether the model's frame is where its <pose> says, and its members are all in its own file.

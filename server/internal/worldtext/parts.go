@@ -46,6 +46,9 @@ func (r *round) compareLight(p pair) {
 	settings, written := lightSettings(light), lightSettings(read)
 	if r.isInText(element) {
 		r.comparePose(p)
+		if light.Type != read.Type {
+			r.revision.SetAttr(element, "type", string(light.Type))
+		}
 		for i, setting := range settings {
 			if setting != written[i] {
 				r.set(p.read, setting)
@@ -53,7 +56,7 @@ func (r *round) compareLight(p pair) {
 		}
 		return
 	}
-	if slices.Equal(settings, written) && nearPose(pose, component.LocalPose(&r.read, p.read)) {
+	if light.Type == read.Type && slices.Equal(settings, written) && nearPose(pose, component.LocalPose(&r.read, p.read)) {
 		return
 	}
 	// Gazebo fills in some of a light's children, so neither adding nor replacing one is safe.
@@ -114,17 +117,22 @@ func (r *round) compareLook(p pair) {
 	read, written := component.Material.Get(&r.read, p.read)
 	switch {
 	case !painted:
-	case !written || !slices.Equal(colors(live), colors(read)):
+	case !written || !slices.Equal(colors(live), colors(read)) || !near(live.Shininess, read.Shininess):
 		r.setWithin(p.read, "material", func(revision *xmlfile.Revision, material *xmlfile.Element) {
 			drop(revision, material, "script") // it would have the last word
 			for _, child := range colors(live) {
 				put(revision, material, child)
+			}
+			if !near(live.Shininess, read.Shininess) {
+				put(revision, material, numbers("shininess", live.Shininess))
 			}
 		})
 	case live.AlbedoMap != nil && read.AlbedoMap == nil:
 		r.warn(p.read, "the new colour is saved in place of a material script, and so without its texture")
 	}
 }
+
+var axisTags = [...]string{"axis", "axis2"}
 
 var axisCounts = map[sdf.JointType]int{
 	sdf.Revolute: 1, sdf.Continuous: 1, sdf.Prismatic: 1, sdf.Screw: 1, sdf.Universal: 2, sdf.Revolute2: 2, sdf.Gearbox: 2,
@@ -134,7 +142,7 @@ var axisCounts = map[sdf.JointType]int{
 // they stand, the limits are counted from there, and <pergola:position> says how far that is.
 func (r *round) compareAxes(p pair) {
 	live, read := component.Joint.Of(r.live, p.live), component.Joint.Of(&r.read, p.read)
-	for i, tag := range []string{"axis", "axis2"}[:axisCounts[live.Type]] {
+	for i, tag := range axisTags[:axisCounts[live.Type]] {
 		axis, written := live.Axes[i], component.JointState.Of(&r.read, p.read).Position[i]
 		position := written
 		if r.isPosed(live.Child) {
@@ -142,7 +150,11 @@ func (r *round) compareAxes(p pair) {
 		}
 		if !near(position, written) || !nearVector(axis.Direction, read.Axes[i].Direction) {
 			r.setWithin(p.read, tag, func(revision *xmlfile.Revision, element *xmlfile.Element) {
-				writeAxis(revision, element, axis, position)
+				// A direction that is written and yet comes out otherwise is in the model's frame, as in the oldest files.
+				isMisread := isWritten(element.Child("xyz"), vector("xyz", axis.Direction)) && !nearVector(axis.Direction, read.Axes[i].Direction)
+				if writeAxis(revision, element, axis, position); isMisread || element.Child("use_parent_model_frame") != nil {
+					put(revision, element, flag("use_parent_model_frame", false))
+				}
 			})
 		} else if position != 0 && r.isPosed(live.Child) && !slices.Contains(r.counted, component.TopLevel(&r.read, p.read)) {
 			r.counted = append(r.counted, component.TopLevel(&r.read, p.read))
@@ -153,9 +165,6 @@ func (r *round) compareAxes(p pair) {
 
 func writeAxis(revision *xmlfile.Revision, element *xmlfile.Element, axis sdf.Axis, position float64) {
 	put(revision, element, vector("xyz", axis.Direction))
-	if element.Child("use_parent_model_frame") != nil || isOldest(element) {
-		put(revision, element, flag("use_parent_model_frame", false))
-	}
 	if limit := element.Child("limit"); limit != nil {
 		for i, value := range []float64{axis.Lower, axis.Upper} {
 			if !math.IsInf(value, 0) {
@@ -171,12 +180,4 @@ func writeAxis(revision *xmlfile.Revision, element *xmlfile.Element, axis sdf.Ax
 	} else {
 		put(revision, element, numbers("pergola:position", position))
 	}
-}
-
-// isOldest reports whether an element's file has axes in the model's frame unless it says otherwise.
-func isOldest(element *xmlfile.Element) bool {
-	for element.Parent() != nil {
-		element = element.Parent()
-	}
-	return slices.Contains([]string{"1.3", "1.4"}, attr(element, "version"))
 }

@@ -25,6 +25,10 @@ type round struct {
 	warnings  problem.List
 	// counted holds the models that have had their warning about joints.
 	counted []ecs.Entity
+	// subject is the running top-level entity that is being compared. Unreached holds
+	// those with a change for which the text has no place.
+	subject   ecs.Entity
+	unreached []ecs.Entity
 }
 
 // override is what an include is to change in one element of its file.
@@ -110,6 +114,7 @@ func (r *round) overrideOf(e ecs.Entity, element *xmlfile.Element) *override {
 			return nil
 		}
 	}
+	r.unreached = append(r.unreached, r.subject)
 	r.warn(e, "a change is not saved: it is inside a merged <include> that cannot be reached")
 	return nil
 }

@@ -35,20 +35,33 @@ type Options struct {
 	Expand func(model string) bool
 }
 
-// writer is the state of one Write.
+// writer is the state of one attempt at the text.
 type writer struct {
 	Options
 	live ecs.View
 	// foreign holds the names of the top-level models whose text came from another
 	// file, which may be of another version.
-	foreign  map[string]bool
+	foreign map[string]bool
+	// outgrown holds the top-level entities that have changed in a way that their include cannot tell.
+	outgrown map[ecs.Entity]bool
 	problems problem.List
 }
 
 // Write returns the world as an SDF document, and warnings of what that lacks. After
 // an error, the text is as far as it got, and would not open.
 func Write(view ecs.View, options Options) (string, problem.List) {
-	w := &writer{Options: options, live: view, foreign: map[string]bool{}}
+	outgrown := map[ecs.Entity]bool{}
+	for {
+		known := len(outgrown)
+		w := &writer{Options: options, live: view, foreign: map[string]bool{}, outgrown: outgrown}
+		if text, problems := w.write(); len(outgrown) == known {
+			return text, problems
+		}
+	}
+}
+
+// write adds to outgrown what it could not reach, which another attempt may write out in full.
+func (w *writer) write() (string, problem.List) {
 	text := w.assemble()
 	for range maxRounds {
 		document, problems := w.Loader.Parse([]byte(text), cmp.Or(w.Path, "(generated world)"))
@@ -61,6 +74,9 @@ func Write(view ecs.View, options Options) (string, problem.List) {
 		}
 		r := newRound(w, document)
 		if r.compareWorld(); !r.finish() {
+			for _, e := range r.unreached {
+				w.outgrown[e] = true
+			}
 			return text, append(w.problems, r.warnings...)
 		}
 		text = r.revision.Document(document.Root)

@@ -1,7 +1,6 @@
 package usercommands_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -10,8 +9,7 @@ import (
 // furnished returns a world that merges a model of models, with more children of the include.
 func furnished(t *testing.T, more string) string {
 	t.Helper()
-	folder := t.TempDir()
-	for name, content := range map[string]string{
+	folder := writeFiles(t, "1.11", map[string]string{
 		"crate.sdf": `<model name="crate"><link name="l"><visual name="v"><geometry><box/></geometry></visual></link></model>`,
 		"furniture.sdf": `<model name="furniture"><pose>9 9 9 0 0 0</pose>
 			<frame name="corner"><pose>1 0 0 0 0 0</pose></frame>
@@ -26,11 +24,7 @@ func furnished(t *testing.T, more string) string {
 		"room.sdf": `<world name="room">
 			<include merge="true"><uri>furniture.sdf</uri><pose>2 0 0 0 0 1</pose>` + more + `</include>
 			<model name="lamp"><pose relative_to="corner">0 0 2 0 0 0</pose><link name="l"/></model></world>`,
-	} {
-		if err := os.WriteFile(filepath.Join(folder, name), []byte(`<sdf version="1.11">`+content+`</sdf>`), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	})
 	return filepath.Join(folder, "room.sdf")
 }
 

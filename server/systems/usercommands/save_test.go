@@ -18,6 +18,18 @@ func readText(t *testing.T, path string) string {
 	return string(text)
 }
 
+// writeFiles returns a new folder with SDF files of one version.
+func writeFiles(t *testing.T, version string, contents map[string]string) string {
+	t.Helper()
+	folder := t.TempDir()
+	for name, content := range contents {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(`<sdf version="`+version+`">`+content+`</sdf>`), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return folder
+}
+
 func expectAll(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -87,7 +99,7 @@ func TestAModelThatWasOpenedAloneIsSavedAsAnInclude(t *testing.T) {
 		t.Errorf("saving over the model gave %q", remarks)
 	}
 	_, text := s.saveAndReopen(filepath.Join(folder, "world.sdf"))
-	expectAll(t, text, "<uri>"+model+"</uri>", "<mass>3</mass>")
+	expectAll(t, text, "<uri>"+model+"</uri>", "<mass>3</mass>", `<world name="default">`)
 }
 
 func TestAWorldWhoseIncludeHasVanishedIsNotSaved(t *testing.T) {

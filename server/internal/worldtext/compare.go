@@ -71,15 +71,18 @@ func (r *round) isPosed(e ecs.Entity) bool {
 
 func (r *round) compareModel(model pair, thoroughly bool) {
 	static := component.Static.Has(r.live, model.live)
-	if static != component.Static.Has(&r.read, model.read) {
+	switch {
+	case static == component.Static.Has(&r.read, model.read):
+	case r.isFlat(model.read):
+		r.warn(model.read, "<static> is not saved: the model has no element of its own, only a prefix in the names of its links")
+	default:
 		if r.set(model.read, flag("static", static)); !r.revision.IsEmpty() {
 			return // The models within may follow by themselves, and the next round will see.
 		}
 	}
 	for _, p := range r.children(model) {
 		if component.Model.Has(r.live, p.live) {
-			// A model that was written flat has no element of its own.
-			if r.isPosed(p.live) && component.Element.Of(&r.read, p.read) != component.Element.Of(&r.read, model.read) {
+			if r.isPosed(p.live) && !r.isFlat(p.read) {
 				r.comparePose(p)
 			}
 			r.compareModel(p, thoroughly)
@@ -92,6 +95,11 @@ func (r *round) compareModel(model pair, thoroughly bool) {
 // comparePose also takes away a placement frame, which would give the pose another meaning.
 func (r *round) comparePose(p pair) {
 	pose, read := actors.Origin(r.live, p.live), component.LocalPose(&r.read, p.read)
+	// The links of a model that is written flat carry its pose.
+	for outer := p; component.Link.Has(r.live, p.live) && r.isFlat(r.read.Parent(outer.read)); {
+		outer = pair{r.live.Parent(outer.live), r.read.Parent(outer.read)}
+		pose = component.LocalPose(r.live, outer.live).Mul(pose)
+	}
 	if nearPose(pose, read) {
 		return
 	}

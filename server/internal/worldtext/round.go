@@ -134,7 +134,7 @@ func (r *round) includeOf(e ecs.Entity, element *xmlfile.Element) *xmlfile.Eleme
 	content, _ := contentOf(element)
 	for ; e != ecs.None; e = r.read.Parent(e) {
 		holder := component.Element.Of(&r.read, e)
-		if holder == content {
+		if holder == content && !r.isFlat(e) {
 			return component.Include.Of(&r.read, e)
 		}
 		for _, include := range holder.Children("include") {
@@ -144,6 +144,11 @@ func (r *round) includeOf(e ecs.Entity, element *xmlfile.Element) *xmlfile.Eleme
 		}
 	}
 	return nil
+}
+
+// isFlat reports whether a nested model has no element of its own, as its old file only has "::" in names.
+func (r *round) isFlat(model ecs.Entity) bool {
+	return component.Element.Of(&r.read, model) == component.Element.Of(&r.read, r.read.Parent(model))
 }
 
 // expand writes an included model in place of its include.

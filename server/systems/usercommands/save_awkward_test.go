@@ -34,6 +34,7 @@ func hall(t *testing.T, children string) string {
 				<visual name="v"><geometry><box/></geometry></visual></link></model>` + children + `</world>`,
 	})
 	gate := writeFiles(t, "1.4", map[string]string{
+		"flat.sdf": `<model name="flat"><link name="base"/><link name="arm::tip"/></model>`,
 		"gate.sdf": `<model name="gate"><link name="post"/>` + fmt.Sprintf(hinge, "left") + fmt.Sprintf(hinge, "right") + `</model>`,
 	})
 	if err := os.CopyFS(folder, os.DirFS(gate)); err != nil {
@@ -59,11 +60,12 @@ func TestWhatDependsOnAnEditedModelIsSavedAsItStands(t *testing.T) {
 			`<frame name="end" attached_to="b"><pose relative_to="a"/></frame>
 			<joint name="j" type="revolute"><parent>world</parent><child>end</child></joint>`, remove, `"j"`,
 		},
-		"a merged include, after a move":     {stack, move, "stack.sdf"},
-		"a merged include, after a deletion": {stack, remove, "stack.sdf"},
-		"an include beside a merged model":   {stack, `entity: "pallet", world_pose {position {y: 7}}`, "crate.sdf"},
-		"a static include in a merged model": {stack, `entity: "crate", is_static: true`, "crate.sdf"},
-		"joints to a merged model's frame":   {`<include merge="true"><uri>train.sdf</uri></include>`, `entity: "spare", remove {}`, `"hook"`},
+		"a merged include, after a move":      {stack, move, "stack.sdf"},
+		"a merged include, after a deletion":  {stack, remove, "stack.sdf"},
+		"an include beside a merged model":    {stack, `entity: "pallet", world_pose {position {y: 7}}`, "crate.sdf"},
+		"a static include in a merged model":  {stack, `entity: "crate", is_static: true`, "crate.sdf"},
+		"a nested model that is written flat": {`<include><uri>flat.sdf</uri></include>`, `entity: "flat::arm::tip", mass: 3`, "flat.sdf"},
+		"joints to a merged model's frame":    {`<include merge="true"><uri>train.sdf</uri></include>`, `entity: "spare", remove {}`, `"hook"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			file := hall(t, c.children)
@@ -118,4 +120,18 @@ func TestAJointIsNotSavedInTheStepThatRemovesItsModel(t *testing.T) {
 	s.Request("/world/hall/remove", &msgs.Entity{Name: "a"})
 	reply := servertest.Ask[*msgs.StringMsg](s.Fixture, "/world/hall/generate_world_sdf", &msgs.SdfGeneratorConfig{})
 	expectAll(t, reply.GetData(), `name="b"`, "not <joint")
+}
+
+func TestANestedModelThatIsWrittenFlatIsSavedByItsLinks(t *testing.T) {
+	file := hall(t, `<include><uri>flat.sdf</uri></include>`)
+	s := open(t, file)
+	s.edit(`entity: "flat::arm", world_pose {position {y: 7}}`, `entity: "flat::arm", is_static: true`)
+	text, remarks := s.generate(file)
+	if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	expectAll(t, remarks, "warning: flat::arm: <static> is not saved", "not error")
+	if got := open(t, file).Pose("flat::arm::tip"); got != spatial.At(0, 7, 0) {
+		t.Errorf("the tip is at %v", got)
+	}
 }

@@ -13,68 +13,6 @@ import (
 
 const physicsLibrary = "gz-sim-physics-system"
 
-// origins remembers how each model began, whether in the file or when it was spawned.
-type origins struct {
-	// store is nil until it is first needed. Its entities have the ids that they have in the world.
-	store *ecs.Store
-	// newest is the last entity that has been looked at.
-	newest ecs.Entity
-}
-
-func (s *Server) originStore() *ecs.Store {
-	if s.origins.store == nil {
-		s.origins.store = &ecs.Store{}
-		s.origins.store.Apply(s.pristine)
-	}
-	return s.origins.store
-}
-
-// noteSpawned copies the models, actors and lights that have come into the world, before they move.
-func (s *Server) noteSpawned() {
-	view, first := s.View(), s.origins.newest+1
-	if view.Newest() < first || s.playback != nil {
-		return
-	}
-	s.origins.newest = view.Newest()
-	origin := s.spawnedThatRemain()
-	for e := first; e <= view.Newest(); e++ {
-		// What is added to a model later, as by a system, is no part of how it began.
-		top := component.TopLevel(view, e)
-		if view.Exists(e) && top >= first && !component.Joint.Has(view, top) && origin.Restore(e, view.Parent(e)) {
-			origin.SetFrom(view, e)
-		}
-	}
-}
-
-// spawnedThatRemain returns the origins, less those of spawned models that have been removed.
-func (s *Server) spawnedThatRemain() *ecs.Store {
-	origin := s.originStore()
-	for e := range origin.Children(s.worldEntity) {
-		if !s.isFromFile(e) && !s.entities.Exists(e) {
-			origin.Remove(e)
-		}
-	}
-	return origin
-}
-
-// withOwnNames gives the spawned models their present names, with a number if one that comes back has the same.
-func (s *Server) withOwnNames(origin *ecs.Store) *ecs.Store {
-	taken := map[string]bool{}
-	for e := range origin.Children(s.worldEntity) {
-		name := component.Name.Of(origin, e)
-		if !s.isFromFile(e) {
-			wanted := component.Name.Of(&s.entities, e)
-			name = wanted
-			for i := 0; taken[name]; i++ {
-				name = fmt.Sprintf("%s_%d", wanted, i)
-			}
-			component.Name.Set(origin, e, name)
-		}
-		taken[name] = true
-	}
-	return origin
-}
-
 // resetAsAsked carries out the reset of a control request, if it has one.
 func (s *Server) resetAsAsked(request *msgs.WorldReset) {
 	keepSpawned := slices.ContainsFunc(request.GetHeader().GetData(), func(entry *msgs.Header_Map) bool {
@@ -195,8 +133,8 @@ func (s *Server) restoreTree(origin ecs.View, e ecs.Entity) {
 		return
 	}
 	name := component.Name.Of(store, e) // Another may have taken the old one.
-	component.Velocity.Unset(store, e)
 	store.SetFrom(origin, e)
+	copyState(store, e, origin, e)
 	component.Name.Set(store, e, name)
 	if start, started := component.ScriptStart.Get(origin, e); started {
 		component.ScriptStart.Set(store, e, start+s.now.SimTime-s.config.InitialSimTime)

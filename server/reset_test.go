@@ -1,9 +1,12 @@
 package server_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 	"time"
+
+	"google.golang.org/protobuf/encoding/prototext"
 
 	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/component"
@@ -145,5 +148,54 @@ func TestASpawnedModelThatTookAnOldNameGivesItBack(t *testing.T) {
 	resetBy(f, &msgs.WorldReset{All: true, Header: &msgs.Header{Data: []*msgs.Header_Map{{Key: "keep_spawned"}}}})
 	if old, spawned := f.Pose("b").Position.Y, f.Pose("b_0").Position.Y; math.Round(old) != 3 || math.Round(spawned) != 6 {
 		t.Errorf("b is at y = %v and b_0 at %v, want 3 and 6", old, spawned)
+	}
+}
+
+func edit(t *testing.T, f *servertest.Fixture, text string) {
+	t.Helper()
+	request := &msgs.EditRequest{}
+	must(t, prototext.Unmarshal([]byte(text), request))
+	if refusal := servertest.Ask[*msgs.EditReply](f, "/world/w/edit", request).GetError(); refusal != "" {
+		t.Fatal(refusal)
+	}
+}
+
+func TestAModelThatWasDeletedAndRestoredIsResetAsTheFilesOwn(t *testing.T) {
+	for name, reset := range map[string]*msgs.WorldReset{
+		"the models":              {ModelOnly: true},
+		"keeping inserted models": {All: true, Header: &msgs.Header{Data: []*msgs.Header_Map{{Key: "keep_spawned"}}}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := startArms(t, "")
+			count := f.View().Len()
+			f.Step(300)
+			edit(t, f, fmt.Sprintf("edits {entity: %d, remove {}} edits {entity: %d, remove {}}", f.Entity("a"), f.Entity("stroller")))
+			edit(t, f, "action: UNDO")
+			resetBy(f, reset)
+			if f.Step(99); f.View().Len() != count {
+				t.Errorf("there are %d entities, want %d", f.View().Len(), count)
+			}
+			expectAlike(t, f, armsAfter(t, 100), 0, "a", "b", "stroller")
+		})
+	}
+}
+
+func TestASpawnedActorIsResetToTheStartOfItsPath(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World("")})
+	f.Request("/world/w/create", &msgs.EntityFactory{From: &msgs.EntityFactory_Sdf{Sdf: `<sdf version="1.11">` + stroller + `</sdf>`}})
+	f.Step(500)
+	resetBy(f, &msgs.WorldReset{ModelOnly: true})
+	f.Step(99)
+	expectAlike(t, f, armsAfter(t, 100), 0, "stroller")
+}
+
+func TestResettingAModelTakesAwayWhatItBeganWithout(t *testing.T) {
+	f := servertest.Start(t, server.Config{SDF: servertest.World(
+		`<model name="m"><link name="l"><visual name="v"><geometry><box/></geometry></visual></link></model>`)})
+	model, visual := f.Entity("m"), f.Entity("m::l::v")
+	edit(t, f, fmt.Sprintf("edits {entity: %d, is_static: true} edits {entity: %[1]d, color {r: 1, a: 1}}", model))
+	resetBy(f, &msgs.WorldReset{ModelOnly: true})
+	if static, painted := component.Static.Has(f.View(), model), component.Material.Has(f.View(), visual); static || painted {
+		t.Errorf("static is %v and painted %v, want neither", static, painted)
 	}
 }

@@ -13,7 +13,8 @@ import (
 // placement is how an actor was last posed: its Pose was origin times scripted.
 type placement struct{ origin, scripted spatial.Pose }
 
-var placed = ecs.NewComponent[placement]("actors.Placement")
+// Placed is on each actor that has been played. It belongs with the Pose: restore both or neither.
+var Placed = ecs.NewComponent[placement]("actors.Placement")
 
 // Play poses each actor whose script has a start, and each new one. It changes
 // nothing for an actor that stands still.
@@ -21,7 +22,7 @@ func Play(s *ecs.Store, now time.Duration) {
 	for e, actor := range component.Actor.All(s) {
 		start, started := component.ScriptStart.Get(s, e)
 		if !started {
-			if placed.Has(s, e) {
+			if Placed.Has(s, e) {
 				continue
 			}
 			start = now
@@ -35,8 +36,8 @@ func Play(s *ecs.Store, now time.Duration) {
 }
 
 func move(s *ecs.Store, e ecs.Entity, scripted spatial.Pose) {
-	if next := (placement{Origin(s, e), scripted}); next != placed.Of(s, e) {
-		placed.Set(s, e, next)
+	if next := (placement{Origin(s, e), scripted}); next != Placed.Of(s, e) {
+		Placed.Set(s, e, next)
 		component.Pose.Set(s, e, next.origin.Mul(scripted))
 	}
 }
@@ -52,7 +53,7 @@ func show(s *ecs.Store, actor ecs.Entity, frame component.Frame) {
 // an actor that is the frame of its script, and for anything else its Pose.
 func Origin(r ecs.Reader, e ecs.Entity) spatial.Pose {
 	pose := component.LocalPose(r, e)
-	switch last, known := placed.Get(r, e); {
+	switch last, known := Placed.Get(r, e); {
 	case !known:
 		return pose
 	case pose == last.origin.Mul(last.scripted):

@@ -48,6 +48,7 @@ func jointCodecs() []codec {
 }
 
 // jointLink makes the codec of a joint's end, which Gazebo names from the joint's model.
+// A link outside that, as a detachable joint has, is named from the world.
 func jointLink(name string, end func(*component.JointSpec) *ecs.Entity) codec {
 	c := marker(name, component.Joint)
 	c.encode = func(view ecs.View, e ecs.Entity) []byte {
@@ -63,7 +64,11 @@ func jointLink(name string, end func(*component.JointSpec) *ecs.Entity) codec {
 	}
 	c.decode = func(d Decoder, e ecs.Entity, data []byte) error {
 		spec := component.Joint.Of(d.Store, e)
-		*end(&spec) = component.Find(d.Store, d.Store.Parent(e), component.Link, string(data))
+		link := component.Find(d.Store, d.Store.Parent(e), component.Link, string(data))
+		if link == ecs.None {
+			link = component.Find(d.Store, component.WorldEntity(d.Store), component.Link, string(data))
+		}
+		*end(&spec) = link
 		component.Joint.Set(d.Store, e, spec)
 		return nil
 	}

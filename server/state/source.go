@@ -20,6 +20,7 @@ import (
 // visualSource is the codec of a visual whose shape or look is more than numbers.
 func visualSource() codec {
 	c := marker("pergola.VisualSource", component.Geometry)
+	c.remove = func(*ecs.Store, ecs.Entity) {} // A plain shape may have taken its place.
 	c.encode = func(view ecs.View, e ecs.Entity) []byte {
 		visual, geometry := component.Element.Of(view, e), component.Geometry.Of(view, e)
 		material := visual.Child("material")

@@ -165,7 +165,7 @@ func removeLog(folder string, resources []string) error {
 }
 
 // compress returns the zip file's path. The folder goes only once that is complete.
-func compress(folder string, resources []string, options Options) (string, error) {
+func compress(folder string, resources []string, options Options, report problem.Reporter) (string, error) {
 	wanted := strings.TrimSuffix(cmp.Or(options.CompressPath, folder+zipExtension), zipExtension)
 	if err := os.MkdirAll(filepath.Dir(wanted), 0o755); err != nil {
 		return "", err
@@ -180,6 +180,9 @@ func compress(folder string, resources []string, options Options) (string, error
 		}
 		if err := errors.Join(pack(file, folder, filepath.Base(numbered(wanted, n)), resources), file.Sync(), file.Close()); err != nil {
 			return "", errors.Join(err, os.Remove(name))
+		}
+		if n > 0 {
+			report(problem.Place{File: wanted + zipExtension}.Warningf("the name is taken, so the log goes to %s", name))
 		}
 		return name, removeLog(folder, resources)
 	}

@@ -12,8 +12,11 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/server/component"
+	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/internal/servertest"
 	"github.com/pergola-sim/pergola/server/msgs"
+	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/statelog"
 )
@@ -231,4 +234,36 @@ func BenchmarkRecordedStep(b *testing.B) {
 	for b.Loop() {
 		f.Step(1)
 	}
+}
+
+func TestALogThatIsPackedUnderAnotherNameSaysSo(t *testing.T) {
+	taken := filepath.Join(t.TempDir(), "run.zip")
+	write(t, taken, []byte("mine"))
+	f := record(t, yard, statelog.Options{Compress: true, CompressPath: taken})
+	f.Close()
+	f.Expect("run(1).zip")
+}
+
+func TestAShapeOutlastsASeekToBeforeItWasAMesh(t *testing.T) {
+	f := servertest.Start(t, server.Config{File: yard})
+	var visual ecs.Entity
+	for e := range component.Visual.All(f.View()) {
+		if component.Geometry.Of(f.View(), e).Mesh != nil && component.Link.Has(f.View(), f.View().Parent(e)) {
+			visual = e
+		}
+	}
+	ball := &msgs.Edit_Geometry{Geometry: msgs.NewGeometry(sdf.Geometry{Shape: sdf.Sphere, Radius: 2})}
+	servertest.Ask[*msgs.EditReply](f, "/world/yard/edit", &msgs.EditRequest{Edits: []*msgs.Edit{{Entity: uint64(visual), Change: ball}}})
+	f.Request("/world/yard/log/control", &msgs.LogControl{Start: true, BasePath: filepath.Join(t.TempDir(), "log")})
+	f.Step(3)
+	before := see(f)
+	servertest.Ask[*msgs.EditReply](f, "/world/yard/edit", &msgs.EditRequest{Action: msgs.EditRequest_UNDO})
+	f.Step(3)
+	after := see(f)
+
+	player := play(t, finish(f))
+	seek(t, player, 9*ms)
+	expectSight(t, player, after)
+	seek(t, player, 5*ms)
+	expectSight(t, player, before)
 }

@@ -170,7 +170,7 @@ func (r *Recorder) Close() string {
 	if !r.options.Compress || r.Failed() {
 		return r.folder
 	}
-	archive, err := compress(r.folder, r.files.copies, r.options)
+	archive, err := compress(r.folder, r.files.copies, r.options, r.report)
 	if err != nil {
 		r.warn(problem.Place{}.Errorf("the log cannot be compressed: %v", err).Advise("it stays a folder, and plays as it is"))
 	}

@@ -95,7 +95,8 @@ func Load(ctx context.Context, config Config) (*Server, error) {
 	s.paths.environment = config.Getenv
 	s.bus.OnProblem(s.reporter.report)
 	s.loader = sdf.Loader{Finder: s.newFinder(), Meshes: cmp.Or(config.Meshes, &mesh.Manager{})}
-	defer context.AfterFunc(ctx, s.stopDownloads)()
+	detach := context.AfterFunc(ctx, s.stopDownloads)
+	defer detach()
 	if err := s.openWorld(ctx); err != nil || ctx.Err() != nil {
 		s.closeLogs()
 		s.stopDownloads()
@@ -114,6 +115,10 @@ func Load(ctx context.Context, config Config) (*Server, error) {
 	}
 	s.setProfiling(config.Profile)
 	s.startSystems()
+	if !detach() { // Its downloads have been stopped for good.
+		s.Close()
+		return nil, ctx.Err()
+	}
 	s.origins.newest = s.View().Newest()
 	if err := s.startLogs(); err != nil {
 		s.Close()

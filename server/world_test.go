@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"context"
 	"errors"
 	"math"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/sdf"
+	"github.com/pergola-sim/pergola/server/system"
 )
 
 func TestModelOpensOnTheGroundOfTheDefaultWorld(t *testing.T) {
@@ -119,4 +121,14 @@ func TestMessagesChangeLightsWithNoSystemAtAll(t *testing.T) {
 		t.Errorf("the visual has %+v", component.Material.Of(f.View(), bulb))
 	}
 	f.Expect("not a finite number", `no Light with the name "lantern"`)
+}
+
+func TestLoadingCanBeCancelledWhileTheSystemsStart(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	config := withScripts(server.Config{SDF: servertest.World(ownSystemsOnly)}, scripted{configure: func(*system.Setup) error { cancel(); return nil }})
+	if s, err := server.Load(ctx, config); !errors.Is(err, context.Canceled) {
+		s.Close()
+		t.Errorf("got the error %v and a server that can never download", err)
+	}
 }

@@ -18,7 +18,7 @@ import (
 // Tag is the value of a component that matters only by being there.
 type Tag struct{}
 
-// Each entity has exactly one of these, which says what it is.
+// An entity has at most one of these, which says what it is. An [Actor] and a battery have none.
 var (
 	World     = ecs.NewComponent[Tag]("World")
 	Model     = ecs.NewComponent[Tag]("Model")

@@ -10,7 +10,7 @@ import (
 	"slices"
 )
 
-// Entity is the id of a thing in the world. Ids count up from 1 and are not reused.
+// Entity is the id of a thing in the world. Ids count up from 1. Only a reset gives them out again.
 type Entity uint64
 
 // None is no entity: the parent of a root.

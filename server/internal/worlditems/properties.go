@@ -9,6 +9,7 @@ import (
 	"github.com/pergola-sim/pergola/server/msgs/classic"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
+	"github.com/pergola-sim/pergola/server/state"
 	"github.com/pergola-sim/pergola/server/system"
 )
 
@@ -75,42 +76,18 @@ func propertiesOf(view ecs.View, e ecs.Entity) []property {
 }
 
 func axisCount(joint sdf.JointType) int {
-	switch joint {
-	case sdf.Fixed, sdf.Gearbox: // A gearbox only ties the turns of other joints.
+	if joint == sdf.Gearbox { // It only ties the turns of other joints.
 		return 0
-	case sdf.Universal, sdf.Revolute2:
-		return 2
-	case sdf.Ball:
-		return 3
-	default:
-		return 1
 	}
+	return state.Freedom(joint)
 }
 
-// velocity is that of the entity's origin. A model's frame is carried by its canonical link.
+// velocity is that of the origin of a link or a model.
 func (r reading) velocity() spatial.Twist {
-	link := carrier(r.view, r.entity)
-	twist := component.Velocity.Of(r.view, link)
-	if link != r.entity && link != ecs.None {
-		arm := component.WorldPose(r.view, r.entity).Position.Sub(component.WorldPose(r.view, link).Position)
-		twist.Linear = twist.Linear.Add(twist.Angular.Cross(arm))
+	if component.Link.Has(r.view, r.entity) {
+		return component.Velocity.Of(r.view, r.entity)
 	}
-	return twist
-}
-
-func carrier(view ecs.View, e ecs.Entity) ecs.Entity {
-	if component.Link.Has(view, e) {
-		return e
-	}
-	if link := component.CanonicalLink.Of(view, e); view.Exists(link) {
-		return link
-	}
-	for child := range view.Children(e) {
-		if link := carrier(view, child); link != ecs.None {
-			return link
-		}
-	}
-	return ecs.None
+	return system.Model{Entity: r.entity}.Velocity(r.view)
 }
 
 // rateOf returns the change in a velocity over this step, or nil if the step before was not watched.

@@ -55,5 +55,5 @@ func (s spline) bend(i int) spatial.Quat {
 	towards := func(other spatial.Pose) spatial.Vec3 {
 		return blend.ToVector(here.Inverse().Mul(blend.Beside(here, other.Rotation)))
 	}
-	return blend.FromVector(towards(before).Add(towards(after)).Scale(-0.25))
+	return spatial.FromRotationVector(towards(before).Add(towards(after)).Scale(-0.25))
 }

@@ -14,7 +14,7 @@ func Rotation(a, b spatial.Quat, t float64) spatial.Quat { return Arc(a, Beside(
 
 // Arc is like [Rotation], but goes the longer way if b is not [Beside] a.
 func Arc(a, b spatial.Quat, t float64) spatial.Quat {
-	return a.Mul(FromVector(ToVector(a.Inverse().Mul(b)).Scale(t)))
+	return a.Mul(spatial.FromRotationVector(ToVector(a.Inverse().Mul(b)).Scale(t)))
 }
 
 // Beside returns that one of the two quaternions for the rotation b which is nearer to a.
@@ -30,11 +30,8 @@ func Dot(a, b spatial.Quat) float64 {
 	return float64(a.W*b.W) + spatial.V(a.X, a.Y, a.Z).Dot(spatial.V(b.X, b.Y, b.Z))
 }
 
-// ToVector returns the axis of a rotation times its angle, which is above π if W is negative.
+// ToVector is like [spatial.Quat.RotationVector], but goes the longer way if W is negative.
 func ToVector(q spatial.Quat) spatial.Vec3 {
 	axis := spatial.V(q.X, q.Y, q.Z)
 	return axis.Normalized().Scale(2 * spatial.Atan2(axis.Length(), q.W))
 }
-
-// FromVector undoes [ToVector].
-func FromVector(v spatial.Vec3) spatial.Quat { return spatial.AxisAngle(v.Normalized(), v.Length()) }

@@ -79,7 +79,7 @@ func (a *assembly) matchLoaded() {
 		a.match(identity{joint.Name, joint.Element}, joint.Element)
 	}
 	for _, light := range a.Loaded.Lights {
-		// An include has no way to change a light, so one that has changed is written in its place.
+		// An included light that has changed is written in its place.
 		if id := (identity{light.Name, light.Element}); !a.outgrown[a.unwritten[id]] {
 			a.match(id, cmp.Or(a.includeOfLight(id), light.Element))
 		}

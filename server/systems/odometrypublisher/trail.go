@@ -1,8 +1,6 @@
 package odometrypublisher
 
 import (
-	"math"
-
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/systems/internal/vehicle"
 )
@@ -30,7 +28,7 @@ func (t *trail) add(pose spatial.Pose, seconds float64) {
 func (t *trail) velocity(planar bool) (mean spatial.Twist) {
 	recent := t.strides[:min(t.count, len(t.strides))]
 	for _, s := range recent {
-		shift, turn, axes := s.to.Position.Sub(s.from.Position), rotationVector(s.from.Rotation.Inverse().Mul(s.to.Rotation)), s.to.Rotation
+		shift, turn, axes := s.to.Position.Sub(s.from.Position), s.from.Rotation.Inverse().Mul(s.to.Rotation).RotationVector(), s.to.Rotation
 		if planar {
 			_, _, yaw := axes.RPY()
 			shift.Z, turn.X, turn.Y, axes = 0, 0, 0, spatial.RPY(0, 0, yaw)
@@ -40,13 +38,4 @@ func (t *trail) velocity(planar bool) (mean spatial.Twist) {
 		mean.Angular = mean.Angular.AddScaled(turn, weight)
 	}
 	return mean
-}
-
-// rotationVector returns a rotation's axis times its angle, the short way round.
-func rotationVector(q spatial.Quat) spatial.Vec3 {
-	axis := spatial.V(q.X, q.Y, q.Z)
-	if axis.Length() == 0 {
-		return spatial.Vec3{}
-	}
-	return axis.Scale(math.Copysign(q.Angle()/axis.Length(), q.W))
 }

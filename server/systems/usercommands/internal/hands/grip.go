@@ -63,7 +63,7 @@ func (g *grip) pull(s *ecs.Store, dt float64) {
 
 	if g.turning {
 		share := min(trace(g.whole.inertia)/trace(body.inertia), heaviest)
-		twist := rotationVector(g.goal.Rotation.Mul(pose.Rotation.Inverse()))
+		twist := g.goal.Rotation.Mul(pose.Rotation.Inverse()).RotationVector()
 		g.link.AddTorque(s, g.spring(inertia.Scale(share), agility, twist, spin, frequency, dt))
 		return
 	}
@@ -98,9 +98,4 @@ func (g *grip) spring(load, mobility spatial.Mat3, stretch, velocity spatial.Vec
 	}
 	g.velocity, g.effort, g.pulled = velocity, effort, true
 	return effort
-}
-
-// rotationVector returns the axis of the shorter way round, times the angle.
-func rotationVector(q spatial.Quat) spatial.Vec3 {
-	return spatial.V(q.X, q.Y, q.Z).Normalized().Scale(math.Copysign(q.Angle(), q.W))
 }

@@ -27,19 +27,29 @@ func (s *Server) generateWorld(loader sdf.Loader) func(*msgs.SdfGeneratorConfig,
 			}
 			return request.GetGlobalEntityGenConfig().GetExpandIncludeTags().GetData()
 		}}
+		unsaved := s.unsavedSystems()
 		if options.Path, _ = request.GetHeader().Lookup("path"); options.Path == "" {
-			reply(writeWorld(s.View(), options))
+			reply(writeWorld(s.View(), options, unsaved))
 			return
 		}
 		go func(snapshot *ecs.Delta) { // The world need not wait for a save.
 			var entities ecs.Store
 			entities.Apply(snapshot)
-			reply(writeWorld(entities.View(), options))
+			reply(writeWorld(entities.View(), options, unsaved))
 		}(s.View().Snapshot())
 	}
 }
 
-func writeWorld(view ecs.View, options worldtext.Options) (reply *msgs.StringMsg) {
+func (s *Server) unsavedSystems() (warnings problem.List) {
+	for _, m := range s.systems.Members() {
+		if m.ByService && m.Running() {
+			warnings.Add(problem.Place{}.Warningf("%s is not saved: it was added by a service, and needs a <plugin> in the file", m.Title()).About(m.EntityName))
+		}
+	}
+	return warnings
+}
+
+func writeWorld(view ecs.View, options worldtext.Options, known problem.List) (reply *msgs.StringMsg) {
 	reply = &msgs.StringMsg{Header: &msgs.Header{}}
 	defer func() { // This may run where the server cannot catch a panic, and the edits must outlive it.
 		if value := recover(); value != nil {
@@ -48,7 +58,7 @@ func writeWorld(view ecs.View, options worldtext.Options) (reply *msgs.StringMsg
 	}()
 	text, problems := worldtext.Write(view, options)
 	reply.Data = text
-	for _, p := range problems {
+	for _, p := range append(problems, known...) {
 		key := "warning"
 		if p.Severity == problem.Error {
 			key = "error"

@@ -91,7 +91,7 @@ func (s *Server) addSystems(request *msgs.EntityPlugin_V, place problem.Place) b
 		if element, ok := s.parameterElement(plugin.GetInnerxml(), place.File); ok {
 			requests = append(requests, roster.Request{
 				Plugin: sdf.Plugin{Filename: plugin.GetFilename(), Name: plugin.GetName(), Element: element},
-				Entity: target, Origin: roster.FromNewEntity,
+				Entity: target, Origin: roster.FromNewEntity, ByService: true,
 			})
 		}
 	}

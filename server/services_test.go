@@ -105,6 +105,10 @@ func TestAddingASystemByRequest(t *testing.T) {
 	if len(loaded) != 5 || loaded[4].GetName() != "test::Keeper" {
 		t.Errorf("loaded: %v", loaded)
 	}
+	saved := servertest.Ask[*msgs.StringMsg](f, "/world/w/generate_world_sdf", &msgs.SdfGeneratorConfig{})
+	if said := saved.GetHeader().String(); strings.Count(said, "is not saved") != 2 || !strings.Contains(said, "ball: Keeper is not saved") {
+		t.Errorf("saving said: %s", said)
+	}
 }
 
 func TestARefusedSystemIsNotTriedAgainAtAReset(t *testing.T) {
@@ -137,6 +141,7 @@ func TestGeneratedWorldOpensAsTheWorldStands(t *testing.T) {
 	getenv := servertest.Env(map[string]string{"HOME": t.TempDir(), "GZ_SIM_RESOURCE_PATH": "testdata/reference/models"})
 	f := servertest.Start(t, server.Config{Getenv: getenv, SDF: servertest.World(fallingBall + `<frame name="f"><pose>1 0 0 0 0 1</pose></frame>
 		<include><uri>model://lever</uri><name>first</name><static>true</static><pose relative_to="f">0 1 0 0 0 0</pose></include>
+		<model name="holder"><static>true</static><include><uri>model://lever</uri><pose>0 5 0 0 0 1</pose></include></model>
 		<light name="doomed" type="point"/><my:note>kept</my:note>`)})
 	for service, request := range map[string]proto.Message{
 		"remove":      &msgs.Entity{Name: "doomed"},

@@ -31,6 +31,8 @@ type Request struct {
 	Plugin sdf.Plugin
 	Entity ecs.Entity
 	Origin Origin
+	// ByService says that no file names the system.
+	ByService bool
 }
 
 // Member is a requested system, running or not.

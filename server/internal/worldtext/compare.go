@@ -42,7 +42,7 @@ func (r *round) compareWorld() {
 		name := component.Name.Of(r.live, p.live)
 		r.subject = p.live
 		switch {
-		case r.Expand != nil && r.Expand(name) && r.isInText(component.Include.Of(&r.read, p.read)):
+		case r.isToExpand(p.read):
 			r.expand(p.read)
 		case component.Model.Has(r.live, p.live):
 			r.comparePose(p)
@@ -53,6 +53,11 @@ func (r *round) compareWorld() {
 			r.comparePart(p)
 		}
 	}
+}
+
+// isToExpand reports whether an entity has an include in the text, within a model that is to be written out in full.
+func (r *round) isToExpand(e ecs.Entity) bool {
+	return r.Expand != nil && r.Expand(component.Name.Of(r.live, r.subject)) && r.isInText(component.Include.Of(&r.read, e))
 }
 
 // isMarked reports whether the user has changed anything within an entity.
@@ -81,12 +86,15 @@ func (r *round) compareModel(model pair, thoroughly bool) {
 		}
 	}
 	for _, p := range r.children(model) {
-		if component.Model.Has(r.live, p.live) {
+		switch {
+		case r.isToExpand(p.read):
+			r.expand(p.read)
+		case component.Model.Has(r.live, p.live):
 			if r.isPosed(p.live) && !r.isFlat(p.read) {
 				r.comparePose(p)
 			}
 			r.compareModel(p, thoroughly)
-		} else if thoroughly {
+		case thoroughly:
 			r.comparePart(p)
 		}
 	}

@@ -162,4 +162,6 @@ func (n *node) slot(axis int) int {
 }
 
 // ballToNode turns a speed or a torque of a reversed ball joint into that of its node.
-func (n *node) ballToNode(v vec3) vec3 { return spatial.FromRotationVector(vectorAt(n.joint.Position[:])).Rotate(v).Neg() }
+func (n *node) ballToNode(v vec3) vec3 {
+	return spatial.FromRotationVector(vectorAt(n.joint.Position[:])).Rotate(v).Neg()
+}

@@ -157,13 +157,13 @@ func TestNamesMayHoldSlashes(t *testing.T) {
 
 func TestAFieldThatATopicCannotHaveIsReported(t *testing.T) {
 	f := plugintest.New(t, falling)
-	instance := f.Load(Register, `<curve topic="/poses" field="pose[ball].positon.z"/><curve topic="/poses" field="pose[later].position.z"/>`)
+	instance := f.Load(Register, `<curve topic="/poses" field="pose[ball].place.z"/><curve topic="/poses" field="pose[later].position.z"/>`)
 	poses, err := transport.Advertise[*msgs.Pose_V](f.Host().Node(), "/poses")
 	if err != nil {
 		t.Fatal(err)
 	}
 	poses.Publish(&msgs.Pose_V{})
-	f.UntilReported("/poses pose[ball].positon.z is not plotted: it holds no such number")
+	f.UntilReported("/poses pose[ball].place.z is not plotted: it holds no such number")
 	if curves := uitest.Find[*plot.Plot](instance.Content)[0].Curves(); len(curves) != 1 || len(f.Problems) != 1 {
 		t.Errorf("the curves are %v, and the problems %v", curves, f.Problems)
 	}

@@ -152,6 +152,10 @@ func (c *Catalog) find(name string) (protoreflect.MessageType, error) {
 	return nil, fmt.Errorf("the message type %s is unknown; %s", name, advice)
 }
 
+// Unmarshal reads protobuf's text form into a message of the program's own. Unlike package
+// prototext it refuses a field that Pergola's copy of the type lacks, and does not skip it.
+func Unmarshal(text string, message proto.Message) error { return stricttext.Unmarshal(text, message) }
+
 // Parse reads a message in protobuf's text form.
 func (c *Catalog) Parse(typeName, text string) (proto.Message, error) {
 	messageType, err := c.find(typeName)

@@ -8,7 +8,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
-	"github.com/pergola-sim/pergola/server/internal/stricttext"
+	"github.com/pergola-sim/pergola/server/msgs/msgtext"
 	"github.com/pergola-sim/pergola/server/problem"
 )
 
@@ -44,7 +44,7 @@ func parse(typeName, text string) (proto.Message, error) {
 }
 
 func unmarshal(text string, message proto.Message) error {
-	if err := stricttext.Unmarshal(text, message); err != nil {
+	if err := msgtext.Unmarshal(text, message); err != nil {
 		return fmt.Errorf("%q is not a %s: %w", text, message.ProtoReflect().Descriptor().FullName(), err)
 	}
 	return nil

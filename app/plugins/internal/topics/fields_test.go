@@ -34,7 +34,7 @@ func TestEveryListedNumberCanBeRead(t *testing.T) {
 func TestAPathIsJudgedByTheTypeAlone(t *testing.T) {
 	for path, want := range map[string]bool{
 		"pose[later].orientation.yaw": true, "pose[7].id": true, "header.stamp": true,
-		"": false, "pose": false, "pose.id": false, "pose[0].name": false, "pose[0].positon.z": false,
+		"": false, "pose": false, "pose.id": false, "pose[0].name": false, "pose[0].place.z": false,
 	} {
 		if got := MayHave((&msgs.Pose_V{}).ProtoReflect(), path); got != want {
 			t.Errorf("%q gives %v", path, got)

@@ -17,12 +17,24 @@ type Reader struct {
 	element  *Element
 	entity   string
 	problems *problem.List
-	asked    []string
-	// single holds the names of which one child was read, and plural those of which all were read or skipped.
-	single, plural []string
+	asked    []request
 	// opened holds the readers made for the element's children, by position.
 	opened []*Reader
 }
+
+// request is a name that was asked for, and the most that was taken of its children.
+type request struct {
+	name  string
+	taken extent
+}
+
+type extent uint8
+
+const (
+	takenNone extent = iota
+	takenFirst
+	takenAll
+)
 
 // NewReader returns a reader of an element, which may be nil.
 func NewReader(element *Element) *Reader {
@@ -44,47 +56,46 @@ func (r *Reader) Has(name string) bool {
 	if name == "" {
 		return r.element != nil
 	}
-	r.note(&r.asked, name)
+	r.ask(name, takenNone)
 	return r.element.Child(name) != nil
 }
 
 // Skip marks children as read, so that [Reader.Unread] leaves them out.
 func (r *Reader) Skip(names ...string) {
 	for _, name := range names {
-		r.note(&r.asked, name)
-		r.noteIfRepeated(&r.plural, name)
+		r.ask(name, takenAll)
 	}
 }
 
-func (r *Reader) askOnce(name string) {
-	r.note(&r.asked, name)
-	r.noteIfRepeated(&r.single, name)
-}
-
-func (r *Reader) note(names *[]string, name string) {
-	if r.element != nil && !slices.Contains(*names, name) {
-		*names = append(*names, name)
+func (r *Reader) ask(name string, taken extent) {
+	if earlier := r.requestFor(name); earlier != nil {
+		earlier.taken = max(earlier.taken, taken)
+	} else if r.element != nil {
+		r.asked = append(r.asked, request{name, taken})
 	}
 }
 
-// noteIfRepeated spares the usual name, which is given once, a second list.
-func (r *Reader) noteIfRepeated(names *[]string, name string) {
-	count := 0
-	for _, child := range r.element.all() {
-		if child.Name() != name {
-			continue
-		}
-		if count++; count == 2 {
-			r.note(names, name)
-			return
+func (r *Reader) requestFor(name string) *request {
+	for i := range r.asked {
+		if r.asked[i].name == name {
+			return &r.asked[i]
 		}
 	}
+	return nil
+}
+
+func (r *Reader) askedNames() []string {
+	names := make([]string, len(r.asked))
+	for i, asked := range r.asked {
+		names[i] = asked.name
+	}
+	return names
 }
 
 // Child returns a reader of the first child of that name, which shares r's
 // problems. If there is no such child, the reader gives only fallbacks.
 func (r *Reader) Child(name string) *Reader {
-	r.askOnce(name)
+	r.ask(name, takenFirst)
 	for i, child := range r.element.all() {
 		if child.Name() == name {
 			return r.open(i)
@@ -129,7 +140,7 @@ func (r *Reader) find(name string) *Element {
 	if name == "" {
 		return r.element
 	}
-	r.askOnce(name)
+	r.ask(name, takenFirst)
 	return r.element.Child(name)
 }
 
@@ -158,13 +169,13 @@ func (r *Reader) Problems() problem.List { return slices.Clone(*r.problems) }
 func (r *Reader) Unread() problem.List {
 	var warnings problem.List
 	for i, child := range r.element.all() {
-		switch {
+		switch asked := r.requestFor(child.Name()); {
 		case r.opened != nil && r.opened[i] != nil:
 			warnings.Add(r.opened[i].Unread()...)
-		case slices.Contains(r.single, child.Name()) && !slices.Contains(r.plural, child.Name()) && child != r.element.Child(child.Name()):
+		case asked != nil && asked.taken == takenFirst && child != r.element.Child(child.Name()):
 			warnings.Add(repeated(child).About(r.entity))
-		case !slices.Contains(r.asked, child.Name()) && !strings.HasPrefix(child.Name(), "gz:"):
-			warnings.Add(Unknown(child, r.asked).About(r.entity))
+		case asked == nil && !strings.HasPrefix(child.Name(), "gz:"):
+			warnings.Add(Unknown(child, r.askedNames()).About(r.entity))
 		}
 	}
 	return warnings

@@ -31,15 +31,12 @@ func (h *Hub) entities() ecs.View {
 
 func (h *Hub) follow(subscription *state.Subscription) {
 	defer subscription.Close()
-	applied := make(chan struct{}, 1)
 	for await(h.ctx, subscription.Ready()) {
-		Do(h.ctx, func() {
-			defer func() { applied <- struct{}{} }()
+		doAndWait(h.ctx, func() {
 			if update := subscription.Take(); update != nil {
 				h.update(update)
 			}
 		})
-		await(h.ctx, applied)
 		await(h.ctx, time.After(lookInterval))
 	}
 }

@@ -22,14 +22,19 @@ func Do(ctx context.Context, work func()) {
 // Pump runs work on the UI thread after each signal, until ctx ends. However fast
 // the signals come, at most one call waits there.
 func Pump(ctx context.Context, signals <-chan struct{}, work func()) {
-	done := make(chan struct{}, 1)
 	for await(ctx, signals) {
-		Do(ctx, func() {
-			defer func() { done <- struct{}{} }() // The window outlives a plugin's panic, and so must this.
-			work()
-		})
-		await(ctx, done)
+		doAndWait(ctx, work)
 	}
+}
+
+// doAndWait is [Do], but returns only once work has ended, or ctx has.
+func doAndWait(ctx context.Context, work func()) {
+	done := make(chan struct{})
+	Do(ctx, func() {
+		defer close(done) // The window outlives a plugin's panic, and so must the caller.
+		work()
+	})
+	await(ctx, done)
 }
 
 // await reports whether a signal came before ctx ended.

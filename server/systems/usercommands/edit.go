@@ -22,17 +22,25 @@ func (c *commands) remove(request *msgs.Entity) error {
 	if !c.isTopLevel(e) {
 		return fmt.Errorf("%q is not removed: only models, actors and lights directly in the world can be", name)
 	}
-	// A light may have the name of a model or an actor.
-	for other := range c.entities.Children(c.world) {
-		if request.GetId() == 0 && component.Name.Of(c.entities, other) == name && !c.isOfType(e, request.GetType()) {
-			e = other
-		}
+	fits := c.isOfType(e, request.GetType())
+	if !fits && request.GetId() == 0 {
+		e, fits = c.findOfType(name, request.GetType())
 	}
-	if !c.isOfType(e, request.GetType()) {
+	if !fits {
 		return fmt.Errorf("%q is not removed: it is not of the type %v", name, request.GetType())
 	}
 	c.entities.Remove(e)
 	return nil
+}
+
+// findOfType tells a top-level light from a model or an actor of the same name.
+func (c *commands) findOfType(name string, kind msgs.Entity_Type) (ecs.Entity, bool) {
+	for e := range c.entities.Children(c.world) {
+		if component.Name.Of(c.entities, e) == name && c.isOfType(e, kind) {
+			return e, true
+		}
+	}
+	return ecs.None, false
 }
 
 func (c *commands) isOfType(e ecs.Entity, kind msgs.Entity_Type) bool {

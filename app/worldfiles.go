@@ -57,9 +57,11 @@ func newWorldFiles(asked, askedDigest string, world *sdf.World) *worldFiles {
 		}
 	}
 	from := func(element *xmlfile.Element) { add(element.Place().File) }
-	if add(asked); len(f.paths) > 0 && askedDigest != "" {
-		f.digests[f.paths[0]] = askedDigest
+	if askedDigest != "" {
+		path, _ := filepath.Abs(asked)
+		f.paths, f.digests[path] = []string{path}, askedDigest
 	}
+	add(asked)
 	if from(world.Element); len(f.paths) > 0 {
 		f.opened = f.paths[0]
 	}

@@ -61,13 +61,13 @@ func (r *round) isToExpand(e ecs.Entity) bool {
 }
 
 // isMarked reports whether the user has changed anything within an entity.
-func (w *writer) isMarked(e ecs.Entity) bool {
-	for child := range w.live.Children(e) {
-		if w.isMarked(child) {
+func (r *round) isMarked(e ecs.Entity) bool {
+	for child := range r.live.Children(e) {
+		if r.isMarked(child) {
 			return true
 		}
 	}
-	return component.Edited.Has(w.live, e) || component.Posed.Has(w.live, e)
+	return component.Edited.Has(r.live, e) || component.Posed.Has(r.live, e)
 }
 
 func (r *round) isPosed(e ecs.Entity) bool {

@@ -53,6 +53,6 @@ func register(files *protoregistry.Files, file protoreflect.FileDescriptor) {
 		register(files, file.Imports().Get(i))
 	}
 	if strict, err := protodesc.NewFile(Describe(file), files); err == nil {
-		_ = files.RegisterFile(strict) // Then its types are not found.
+		_ = files.RegisterFile(strict) // If this fails, strictType finds nothing.
 	}
 }

@@ -69,8 +69,36 @@ func (c *collada) readTable(input *element, width int) (table, error) {
 	if stride < width {
 		return table{}, faultAt(accessor, "the stride of <accessor> is %d, expected at least %d", stride, width)
 	}
+	offset, err := strconv.ParseUint(cmp.Or(attr(accessor, "offset"), "0"), 10, 31)
+	if err != nil {
+		return table{}, faultAt(accessor, "the offset of <accessor> is %.40q, expected a whole number", attr(accessor, "offset"))
+	}
 	values, err := c.numbers(cmp.Or(source.Child("float_array"), c.find("float_array", attr(accessor, "source"), source)))
-	return table{values, stride}, err
+	if err != nil {
+		return table{}, err
+	}
+	if int(offset) > len(values) {
+		return table{}, faultAt(accessor, "the offset of <accessor> is %d, but its array has only %d numbers", offset, len(values))
+	}
+	whole := table{values[offset:], stride}
+	if columns := namedColumns(accessor, stride); len(columns) >= width && (offset > 0 || columns[len(columns)-1] >= len(columns)) {
+		return whole.pick(columns), nil
+	}
+	return whole, nil
+}
+
+// namedColumns lists the places in a row that an accessor reads: it passes over a <param> with no name.
+// It is nil unless each of them is one number.
+func namedColumns(accessor *element, stride int) (columns []int) {
+	for i, param := range accessor.Children("param") {
+		if i >= stride || strings.ContainsAny(attr(param, "type"), "234") {
+			return nil
+		}
+		if attr(param, "name") != "" {
+			columns = append(columns, i)
+		}
+	}
+	return columns
 }
 
 // inputOf returns the first <input> of a semantic, or nil.

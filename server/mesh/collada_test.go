@@ -39,6 +39,25 @@ func TestCOLLADAPlacesInstancesInMetresAndLeavesTheUpAxis(t *testing.T) {
 	}
 }
 
+func TestCOLLADAAccessorChoosesItsNumbers(t *testing.T) {
+	const xyz = `<param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/>`
+	file := func(numbers, attributes, params string) string {
+		return edit(t, inCOLLADA(`<triangles><in/><p>0 1 2</p></triangles>`), "0 0 0 3 0 0 3 3 0 0 3 0  1 1 0 2 1 0 2 2 0 1 2 0</float_array>",
+			numbers+`</float_array><technique_common><accessor `+attributes+`>`+params+`</accessor></technique_common>`)
+	}
+	for _, c := range [][3]string{
+		{"9 9  0 0 1  2 0 1  0 4 1", `offset="2" stride="3"`, xyz},
+		{"9 9  0 0 1  2 0 1  0 4 1", `offset="2"`, ""},
+		{"9 9 0 0 1  9 9 2 0 1  9 9 0 4 1", `offset="2" stride="5"`, xyz},
+		{"9 0 0 1  9 2 0 1  9 0 4 1", `stride="4"`, `<param type="float"/>` + xyz},
+		{"0 0 1  2 0 1  0 4 1", `stride="3"`, strings.Repeat(`<param type="float"/>`, 3)},
+	} {
+		expectBounds(t, load(t, "a.dae", file(c[0], c[1], c[2])), v(0, 0, 1), v(2, 4, 1))
+	}
+	expectRefusal(t, "a.dae", file("0 0 0", `offset="4"`, xyz), "a.dae:2", "is 4, but its array has only 3 numbers")
+	expectRefusal(t, "a.dae", file("0 0 0", `offset="-1"`, xyz), "a.dae:2", "expected a whole number")
+}
+
 func TestCOLLADANormalsStayPerpendicularUnderStretch(t *testing.T) {
 	m := loadPanels(t, `count="3">0 0 1`, `count="3">1 0 1`)
 	expectEqual(t, "normal", m.Parts[1].Normals[0], v(0, 1, 3).Normalized())

@@ -61,10 +61,10 @@ func FuzzBVH(f *testing.F)  { fuzzMesh(f, "a.bvh", sample(f, "kick.bvh")) }
 func FuzzMTL(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "model", "meshes", "a.mtl")
 	fuzz(f, []string{paintsMTL}, func(t *testing.T, data []byte) {
-		obj := objFile{reading: &reading{path: path, manager: &Manager{}}, materials: map[string]*Material{}}
+		obj := objFile{reading: &reading{path: path, manager: &Manager{}}, materials: map[string]*mtlMaterial{}}
 		_ = obj.readMTL(path, data) // what came before an error is used all the same
 		for _, material := range obj.materials {
-			checkMaterial(t, *material)
+			checkMaterial(t, *material.Material)
 		}
 	})
 }

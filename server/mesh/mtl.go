@@ -43,16 +43,18 @@ type mtlMaterial struct {
 	reading *reading
 	// dissolves is set by d, which outranks Tr. colored is set by a Kd that is not black, and glows by any Ke.
 	dissolves, colored, glows bool
+	// shift is added to the texture coordinates of the faces that use the material.
+	shift [2]float64
 }
 
 func (o *objFile) readMTL(path string, data []byte) error {
 	text, _ := charset.Decode(data)
-	current := mtlMaterial{Material: newMaterial(), reading: o.reading}
+	current := &mtlMaterial{Material: newMaterial(), reading: o.reading}
 	return eachLine(path, text, func(place problem.Place, words []string) error {
 		keyword := strings.ToLower(words[0])
 		if keyword == "newmtl" && len(o.materials) < maxNodes {
-			current = mtlMaterial{Material: newMaterial(), reading: o.reading}
-			o.materials[strings.Join(words[1:], " ")] = current.Material
+			current = &mtlMaterial{Material: newMaterial(), reading: o.reading}
+			o.materials[strings.Join(words[1:], " ")] = current
 			return nil
 		}
 		o.checkSpelling(place, keyword, mtlWords)
@@ -109,6 +111,15 @@ func (m *mtlMaterial) readValue(place problem.Place, keyword string, words []str
 	return nil
 }
 
+// cover gives a part the material, once that has been read to its end.
+func (m *mtlMaterial) cover(part *Part) {
+	m.tintGlow()
+	part.Material = m.Material
+	for i, at := range part.TexCoords {
+		part.TexCoords[i] = texCoord(float64(at[0])+m.shift[0], float64(at[1])+m.shift[1])
+	}
+}
+
 func (m *mtlMaterial) usePBR() *Material {
 	if !m.PBR {
 		m.PBR, m.Roughness = true, 0.5
@@ -118,13 +129,15 @@ func (m *mtlMaterial) usePBR() *Material {
 
 func (m *mtlMaterial) readMap(place problem.Place, keyword string, words []string) {
 	texture := func() *Texture {
-		name, _ := mapOptions(words)
+		name, placed := m.readMapOptions(place, words)
+		if keyword == "map_kd" || m.AlbedoMap == nil {
+			m.Repeat, m.shift = placed.repeat, placed.shift()
+		}
 		return m.reading.texture(place, name, filepath.Dir(place.File), filepath.Dir(m.reading.path))
 	}
 	switch keyword {
 	case "map_kd":
 		m.AlbedoMap = texture()
-		_, m.Repeat = mapOptions(words)
 	case "map_d":
 		m.AlphaCutoff = halfAlpha
 	case "map_ke":
@@ -138,22 +151,4 @@ func (m *mtlMaterial) readMap(place problem.Place, keyword string, words []strin
 	case "map_pm":
 		m.MetalnessMap, m.usePBR().Metalness = texture(), 1
 	}
-}
-
-// mapOptions returns the file name that follows a map's options, and the option -s.
-func mapOptions(words []string) (name string, repeat [2]float64) {
-	for len(words) > 2 && words[0][0] == '-' {
-		end := 2 // every option has one value, and some have more numbers
-		for ; end < len(words)-1; end++ {
-			if _, err := parseNumber(words[end]); err != nil {
-				break
-			}
-		}
-		var scale [2]float64
-		if words[0] == "-s" && parseNumbers(scale[:], words[1:end]) == nil && isFinite(scale[0]+scale[1]) {
-			repeat = scale
-		}
-		words = words[end:]
-	}
-	return strings.Join(words, " "), repeat
 }

@@ -22,7 +22,7 @@ type objFile struct {
 	corners  []corner
 
 	libraries []string
-	materials map[string]*Material
+	materials map[string]*mtlMaterial
 	// uses holds where each material is first asked for.
 	uses map[string]problem.Place
 }
@@ -34,7 +34,7 @@ func (r *reading) readOBJ(data []byte) (*Mesh, error) {
 	if err := checkLineCounts(r.path, text); err != nil {
 		return nil, err
 	}
-	obj := objFile{reading: r, builders: map[objGroup]*builder{}, materials: map[string]*Material{}, uses: map[string]problem.Place{}}
+	obj := objFile{reading: r, builders: map[objGroup]*builder{}, materials: map[string]*mtlMaterial{}, uses: map[string]problem.Place{}}
 	if err := eachLine(r.path, text, obj.readLine); err != nil {
 		return nil, err
 	}
@@ -44,9 +44,9 @@ func (r *reading) readOBJ(data []byte) (*Mesh, error) {
 	mesh := &Mesh{}
 	for _, group := range obj.groups {
 		part := obj.builders[group].part
-		part.Name, part.Material = group.name, obj.materials[group.material]
-		if part.Material != nil {
-			part.Material.tintGlow()
+		part.Name = group.name
+		if material := obj.materials[group.material]; material != nil {
+			material.cover(&part)
 		} else if group.material != "" && len(obj.materials) > 0 {
 			r.report(obj.uses[group.material].Warningf("the material %q is in no MTL file of this mesh", group.material))
 		}

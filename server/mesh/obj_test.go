@@ -1,6 +1,8 @@
 package mesh
 
 import (
+	"cmp"
+	"math"
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -60,6 +62,30 @@ func TestOBJWithItsMaterialsInEveryForm(t *testing.T) {
 		expectEqual(t, "repeat", printed.Material.Repeat, [2]float64{2, 3})
 		expectEqual(t, "texture coordinates", printed.TexCoords, [][2]float32{{0, 1}, {1, 0.75}, {1, 0.75}})
 	}
+}
+
+func TestMTLOptionsPlaceTheTexture(t *testing.T) {
+	const obj = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nvt 0.125 0.25\nusemtl m\nf 1/1 2/1 3/1"
+	// Where the picture is read, from its top left corner: (0.125·s + o, 1 - (0.25·s + o)).
+	for options, want := range map[string][2]float64{
+		"-bm 1.000000":                {0.125, 0.75},
+		"-o 0.5":                      {0.625, 0.75},
+		"-o 0.5 0.125 0":              {0.625, 0.625},
+		"-s 2":                        {0.25, 0.75},
+		"-s 0.5 1.5 1":                {0.0625, 0.625},
+		"-o -0.125 0.25 0 -s 4 0.5 1": {0.375, 0.625},
+	} {
+		m := load(t, "a.obj", obj, "a.mtl", "newmtl m\nmap_Kd "+options+" p.png", "p.png", asPNG(t, swatch()))
+		var got [2]float64
+		for i, coordinate := range m.Parts[0].TexCoords[0] {
+			at := float64(coordinate) * cmp.Or(m.Parts[0].Material.Repeat[i], 1)
+			got[i] = at - math.Floor(at)
+		}
+		expectEqual(t, options, got, want)
+		expectEqual(t, "problems of "+options, len(m.Problems), 0)
+	}
+	m := load(t, "a.obj", obj, "a.mtl", "newmtl m\nmap_Kd -clamp on -o left p.png", "p.png", asPNG(t, swatch()))
+	expectError(t, m.Problems, "a.mtl:2: note: the option -clamp", `a.mtl:2: warning: -o is ignored: found "left"`)
 }
 
 func TestOBJConcaveFaceIsCutWithinItsOutline(t *testing.T) {

@@ -85,8 +85,11 @@ func (s *Server) serveControl(worldName string, events *system.Events) error {
 	)
 }
 
-// applyState takes the edits that Gazebo's window sends along with a control request.
+// applyState takes the edits that Gazebo's window sends along with a control request: all of them, or none.
 func (s *Server) applyState(edits *msgs.SerializedState) bool {
+	if len(edits.GetEntities()) == 0 {
+		return true
+	}
 	changes := &msgs.SerializedStateMap{Entities: map[uint64]*msgs.SerializedEntityMap{}}
 	for _, entity := range edits.GetEntities() {
 		if e := ecs.Entity(entity.GetId()); !s.entities.Exists(e) || entity.GetRemove() && e == s.worldEntity {
@@ -100,11 +103,15 @@ func (s *Server) applyState(edits *msgs.SerializedState) bool {
 		}
 		changes.Entities[entity.GetId()] = mapped
 	}
-	err := state.Decoder{Store: &s.entities}.Apply(changes)
-	if err != nil {
-		s.reporter.report(problem.Place{}.Warningf("control/state: %v", err))
+	var trial ecs.Store
+	trial.Apply(s.View().Snapshot())
+	for _, store := range []*ecs.Store{&trial, &s.entities} {
+		if err := (state.Decoder{Store: store}).Apply(changes); err != nil {
+			s.reporter.report(problem.Place{}.Warningf("control/state is refused: %v", err))
+			return false
+		}
 	}
-	return err == nil
+	return true
 }
 
 // answer reports a refusal, and puts its reason in the reply's header under "error".
@@ -115,7 +122,7 @@ func (s *Server) answer(service string, err error) *msgs.Boolean {
 	refusal := problem.From(err, problem.Place{File: service})[0]
 	s.reporter.report(refusal)
 	header := &msgs.Header{}
-	header.Add("error", refusal.Message)
+	header.Add("error", remark(refusal))
 	return &msgs.Boolean{Header: header}
 }
 

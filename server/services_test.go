@@ -232,10 +232,15 @@ func TestControlStateRefusesWhatIsNotFinite(t *testing.T) {
 	for _, inertial := range []*msgs.Inertial{{Mass: math.NaN()}, {Mass: 1, Pose: msgs.NewPose(spatial.At(math.Inf(1), 0, 0))}} {
 		data, err := proto.Marshal(inertial)
 		must(t, err)
-		entity := &msgs.SerializedEntity{Id: uint64(link), Components: []*msgs.SerializedComponent{{Type: state.TypeID("Inertial"), Component: data}}}
+		entity := &msgs.SerializedEntity{Id: uint64(link), Components: []*msgs.SerializedComponent{
+			{Type: state.TypeID("Inertial"), Component: data}, {Type: state.TypeID("Name"), Component: []byte("renamed")},
+		}}
 		request := &msgs.WorldControlState{State: &msgs.SerializedState{Entities: []*msgs.SerializedEntity{entity}}}
 		if f.Request("/world/w/control/state", request).GetData() || component.Inertial.Of(f.View(), link) != before {
 			t.Errorf("%v was accepted", inertial)
+		}
+		if name := component.Name.Of(f.View(), link); name != "body" {
+			t.Errorf("a refused request renamed the link to %q", name)
 		}
 		f.Expect(fmt.Sprintf("Inertial of entity %d: a value is not a finite number", link))
 	}

@@ -95,7 +95,7 @@ func TestAModelThatWasOpenedAloneIsSavedAsAnInclude(t *testing.T) {
 	model := filepath.Join(folder, "models", "arm", "model.sdf")
 	s := open(t, model)
 	s.edit(`entity: "plain_arm", mass: 9`)
-	if _, remarks := s.generate(model); !strings.Contains(remarks, "error: the world includes this file") {
+	if _, remarks := s.generate(model); !strings.Contains(remarks, "error: the world includes this file, so it cannot be saved over it; choose another name") {
 		t.Errorf("saving over the model gave %q", remarks)
 	}
 	_, text := s.saveAndReopen(filepath.Join(folder, "world.sdf"))

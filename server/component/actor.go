@@ -44,7 +44,7 @@ func CreateActor(s *ecs.Store, world ecs.Entity, actor *sdf.Actor) ecs.Entity {
 	if actor.Script.AutoStart {
 		ScriptStart.Set(s, e, 0)
 	}
-	setPlugins(s, e, actor.Plugins)
+	setIfAny(s, e, Plugins, actor.Plugins)
 	if actor.Skin.Mesh != nil {
 		createVisual(s, e, &sdf.Visual{
 			Name: SkinName, Pose: spatial.Identity(), Geometry: actor.Skin,

@@ -43,6 +43,8 @@ var (
 	Include = ecs.NewComponent[*xmlfile.Element]("Include")
 	// Plugins are the systems that start when the entity is created and stop when it goes.
 	Plugins = ecs.NewComponent[[]sdf.Plugin]("Plugins")
+	// Frames are the <frame>s of a model or of the world, which are no entities.
+	Frames = ecs.NewComponent[[]sdf.Frame]("Frames")
 )
 
 // Components of the world.

@@ -20,7 +20,8 @@ func CreateWorld(s *ecs.Store, world *sdf.World) ecs.Entity {
 	if world.Globe != nil {
 		Globe.Set(s, e, *world.Globe)
 	}
-	setPlugins(s, e, world.Plugins)
+	setIfAny(s, e, Plugins, world.Plugins)
+	setIfAny(s, e, Frames, world.Frames)
 	for _, model := range world.Models {
 		CreateModel(s, e, model)
 	}
@@ -44,7 +45,8 @@ func CreateModel(s *ecs.Store, parent ecs.Entity, model *sdf.Model) ecs.Entity {
 	tagIf(s, e, Static, model.Static)
 	tagIf(s, e, SelfCollide, model.SelfCollide)
 	tagIf(s, e, NoSleep, !model.AllowSleep)
-	setPlugins(s, e, model.Plugins)
+	setIfAny(s, e, Plugins, model.Plugins)
+	setIfAny(s, e, Frames, model.Frames)
 	for _, link := range model.Links {
 		createLink(s, e, link)
 	}
@@ -98,14 +100,14 @@ func createVisual(s *ecs.Store, link ecs.Entity, visual *sdf.Visual) {
 	if visual.Material != nil {
 		Material.Set(s, e, *visual.Material)
 	}
-	setPlugins(s, e, visual.Plugins)
+	setIfAny(s, e, Plugins, visual.Plugins)
 }
 
 func createSensors(s *ecs.Store, parent ecs.Entity, sensors []*sdf.Sensor) {
 	for _, sensor := range sensors {
 		e := create(s, parent, sensor.Name, sensor.Pose, sensor.Element)
 		Sensor.Set(s, e, sensor)
-		setPlugins(s, e, sensor.Plugins)
+		setIfAny(s, e, Plugins, sensor.Plugins)
 	}
 }
 
@@ -173,8 +175,8 @@ func tagIf(s *ecs.Store, e ecs.Entity, tag ecs.Component[Tag], wanted bool) {
 	}
 }
 
-func setPlugins(s *ecs.Store, e ecs.Entity, plugins []sdf.Plugin) {
-	if len(plugins) > 0 {
-		Plugins.Set(s, e, plugins)
+func setIfAny[T any](s *ecs.Store, e ecs.Entity, list ecs.Component[[]T], values []T) {
+	if len(values) > 0 {
+		list.Set(s, e, values)
 	}
 }

@@ -21,10 +21,20 @@ type Model struct {
 	Links         []*Link
 	Joints        []*Joint
 	Models        []*Model
+	Frames        []Frame
 	Plugins       []Plugin
 	Element       *xmlfile.Element
 	// Include is the <include> that brought the model in, or nil.
 	Include *xmlfile.Element
+}
+
+// Frame describes a <frame> of a model or of the world.
+type Frame struct {
+	Name string
+	// Link is the link that the frame moves with, such as "base" or "arm::base". Pose is
+	// relative to it or, if there is none, to the model or world.
+	Link string
+	Pose spatial.Pose
 }
 
 // Link describes a <link>.

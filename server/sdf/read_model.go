@@ -3,6 +3,7 @@ package sdf
 import (
 	"math"
 
+	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 )
 
@@ -22,6 +23,18 @@ func (l *loading) readModels(holder *frame) []*Model {
 	return models
 }
 
+func (l *loading) readFrames(holder *frame) []Frame {
+	var frames []Frame
+	for _, f := range holder.members(explicitKind) {
+		read := Frame{Name: f.name, Pose: l.poseIn(f, holder)}
+		if link := l.body(f); link != nil && link.kind == linkKind {
+			read.Link, read.Pose = link.nameIn(holder), l.reexpress(spatial.Identity(), f, link, holder)
+		}
+		frames = append(frames, read)
+	}
+	return frames
+}
+
 func (l *loading) readModel(f, holder *frame) *Model {
 	model := &Model{
 		Name:        f.name,
@@ -31,6 +44,7 @@ func (l *loading) readModel(f, holder *frame) *Model {
 		AllowSleep:  f.r.Bool("allow_auto_disable", true),
 		Joints:      l.readJoints(f),
 		Models:      l.readModels(f),
+		Frames:      l.readFrames(f),
 		Plugins:     f.scope.plugins,
 		Element:     f.r.Element(),
 	}

@@ -10,7 +10,7 @@ import (
 
 func (l *loading) readWorld(f *frame) *World {
 	r := f.r
-	profile := defaultProfile(r)
+	profile := chooseProfile(r)
 	gravity := spatial.V(0, 0, -9.8)
 	if f.version < gravityInWorld {
 		gravity = profile.Vec3("gravity", gravity)
@@ -27,24 +27,29 @@ func (l *loading) readWorld(f *frame) *World {
 		Lights:   l.readWorldLights(f),
 		Actors:   l.readActors(f),
 		Joints:   l.readJoints(f),
+		Frames:   l.readFrames(f),
 		Plugins:  f.scope.plugins,
 		GUI:      r.Element().Child("gui"),
 		Element:  r.Element(),
 	}
 }
 
-// defaultProfile returns the first <physics> that is marked default, or else the first.
-func defaultProfile(world *xmlfile.Reader) *xmlfile.Reader {
-	for i, profile := range world.Children("physics") {
-		if !profile.BoolAttr("default", false) {
-			continue
+// DefaultProfile returns the first <physics> of a world that is marked default, or else the first.
+func DefaultProfile(world *xmlfile.Reader) *xmlfile.Reader {
+	for _, profile := range world.Children("physics") {
+		if profile.BoolAttr("default", false) {
+			return profile
 		}
-		if i > 0 {
-			profile.Report(profile.Element().Place().Notef("this <physics> is used, as it is the default; Gazebo 9 would use the first"))
-		}
-		return profile
 	}
 	return world.Child("physics")
+}
+
+func chooseProfile(world *xmlfile.Reader) *xmlfile.Reader {
+	profile := DefaultProfile(world)
+	if used := profile.Element(); used != world.Element().Child("physics") {
+		profile.Report(used.Place().Notef("this <physics> is used, as it is the default; Gazebo 9 would use the first"))
+	}
+	return profile
 }
 
 func readPhysics(r *xmlfile.Reader) Physics {

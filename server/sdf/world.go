@@ -39,6 +39,7 @@ type World struct {
 	Lights   []*Light
 	Actors   []*Actor
 	Joints   []*Joint
+	Frames   []Frame
 	Plugins  []Plugin
 	// Globe is nil if the world has no <spherical_coordinates>.
 	Globe *Globe

@@ -3,6 +3,7 @@ package visualizations
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/pergola-sim/pergola/render/overlay"
 	"github.com/pergola-sim/pergola/server/component"
@@ -43,7 +44,7 @@ func axes(e ecs.Entity, length, width float64) []overlay.Shape {
 func frame(view ecs.View, e ecs.Entity) []overlay.Shape {
 	isModel := component.Model.Has(view, e)
 	if !isModel && !component.Link.Has(view, e) {
-		return nil
+		return declaredFrames(view, e)
 	}
 	length, width := sizeOf(view, e), 1.5
 	label := overlay.Shape{Entity: e, Color: overlay.Ink}
@@ -54,7 +55,34 @@ func frame(view ecs.View, e ecs.Entity) []overlay.Shape {
 		text.Rise, text.Background = 16, overlay.Faded(overlay.Ink, 0.8)
 	}
 	label.Form = text
-	return append(axes(e, length, width), label)
+	return slices.Concat(axes(e, length, width), []overlay.Shape{label}, declaredFrames(view, e))
+}
+
+// declaredFrames draws the <frame>s of a model or the world. Names at one place are stacked, since
+// a URDF's fixed joint and its link leave two frames there.
+func declaredFrames(view ecs.View, holder ecs.Entity) (shapes []overlay.Shape) {
+	type place struct {
+		carrier ecs.Entity
+		at      spatial.Vec3
+	}
+	named := map[place]int{}
+	for _, f := range component.Frames.Of(view, holder) {
+		carrier := holder
+		if f.Link != "" {
+			carrier = component.Find(view, holder, component.Link, f.Link)
+		}
+		if carrier == ecs.None {
+			continue // Its link has been removed.
+		}
+		here := place{carrier, f.Pose.Position}
+		named[here]++
+		text := overlay.Text{Text: f.Name, Size: 11, Rise: float64(16 * named[here]), Background: overlay.Faded(overlay.Yellow, 0.75)}
+		for _, shape := range append(axes(carrier, 0.6*sizeOf(view, carrier), 1.5), overlay.Shape{Form: text, Color: overlay.Ink, Entity: carrier}) {
+			shape.Pose = f.Pose
+			shapes = append(shapes, shape)
+		}
+	}
+	return shapes
 }
 
 func joint(view ecs.View, e ecs.Entity) []overlay.Shape {

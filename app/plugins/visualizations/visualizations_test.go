@@ -8,6 +8,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
 	"github.com/pergola-sim/pergola/render/overlay"
+	"github.com/pergola-sim/pergola/server/component"
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/sdf"
@@ -62,6 +63,28 @@ func TestEachServiceSwitchesItsShapes(t *testing.T) {
 
 	if toggle("com", "ghost") || !toggle("com", "wall") || len(f.Problems) != 1 || !slices.Equal(f.Notices, []string{"wall has no links that can move."}) {
 		t.Errorf("the user is told %v and %v", f.Problems, f.Notices)
+	}
+}
+
+func TestADeclaredFrameRidesOnItsLink(t *testing.T) {
+	f := plugintest.New(t, `<frame name="dock"><pose>4 0 0 0 0 0</pose></frame>
+		<model name="arm"><pose>0 9 0 0 0 0</pose><link name="a"/>
+			<model name="hand"><pose>0 0 1 0 0 0</pose><link name="palm"><pose>0 0 2 0 0 0</pose></link></model>
+			<frame name="tip" attached_to="hand"><pose relative_to="a">1 0 5 0 0 0</pose></frame></model>`)
+	scene := f.ShareScene()
+	f.Load(Register, "")
+	palm := f.Entity("arm::hand::palm")
+	f.Command("Frames").Run()
+	for name, want := range map[string]overlay.Shape{
+		"tip":  {Entity: palm, Pose: spatial.At(1, 0, 2)},
+		"dock": {Entity: component.WorldEntity(scene.Host.Entities()), Pose: spatial.At(4, 0, 0)},
+	} {
+		if !slices.ContainsFunc(scene.Shapes(), func(shape overlay.Shape) bool {
+			text, _ := shape.Form.(overlay.Text)
+			return text.Text == name && shape.Entity == want.Entity && shape.Pose == want.Pose
+		}) {
+			t.Errorf("%s is not at %v on entity %d: %+v", name, want.Pose, want.Entity, scene.Shapes())
+		}
 	}
 }
 

@@ -10,12 +10,7 @@ import (
 
 func (r *round) compareSettings(world pair) {
 	element := r.document.World.Element
-	profiles := element.Children("physics")
-	var profile *xmlfile.Element
-	if len(profiles) > 0 {
-		isDefault := func(p *xmlfile.Element) bool { return xmlfile.NewReader(p).BoolAttr("default", false) }
-		profile = profiles[max(0, slices.IndexFunc(profiles, isDefault))]
-	}
+	profile := sdf.DefaultProfile(xmlfile.NewReader(element)).Element()
 	var settings []string
 	live, read := component.Physics.Of(r.live, world.live), r.document.World.Physics
 	if live.StepSize != read.StepSize {

@@ -7,6 +7,7 @@ import (
 	"github.com/pergola-sim/pergola/server/ecs"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/problem"
+	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/system"
 	"github.com/pergola-sim/pergola/server/systems/internal/geomagnetism"
@@ -79,12 +80,7 @@ func fieldHolder(world *xmlfile.Reader) *xmlfile.Reader {
 	if world.Has("magnetic_field") || !slices.Contains([]string{"1.3", "1.4", "1.5"}, version) {
 		return world
 	}
-	for _, profile := range world.Children("physics") {
-		if profile.BoolAttr("default", false) {
-			return profile
-		}
-	}
-	return world.Child("physics")
+	return sdf.DefaultProfile(world)
 }
 
 func (s *magnetometer) measure(_ system.Step, view ecs.View) *msgs.Magnetometer {

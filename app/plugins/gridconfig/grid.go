@@ -26,16 +26,36 @@ type grid struct {
 // ground is the grid that the view draws by itself.
 var ground = grid{cells: 20, length: 1, pose: spatial.Identity(), color: sdf.Color{R: 0.12, G: 0.12, B: 0.12, A: 0.7}, shown: true}
 
-func readGrid(insert *xmlfile.Reader) (grid, error) {
+var insertedColor = sdf.Color{R: 0.7, G: 0.7, B: 0.7, A: 1}
+
+func readGrid(r *xmlfile.Reader, color sdf.Color) (grid, error) {
 	g := grid{
-		cells:  insert.Int("horizontal_cell_count", insert.Int("cell_count", ground.cells)),
-		levels: insert.Int("vertical_cell_count", 0),
-		length: insert.Float("cell_length", ground.length),
-		pose:   insert.Pose("pose", ground.pose),
-		color:  sdf.ReadColor(insert, "color", sdf.Color{R: 0.7, G: 0.7, B: 0.7, A: 1}),
-		shown:  true,
+		cells:  r.Int("horizontal_cell_count", r.Int("cell_count", ground.cells)),
+		levels: r.Int("vertical_cell_count", 0),
+		length: r.Float("cell_length", ground.length),
+		pose:   r.Pose("pose", ground.pose),
+		color:  sdf.ReadColor(r, "color", color),
+		shown:  r.Bool("visible", true),
 	}
 	return g, g.check()
+}
+
+// write replaces what an element holds by what readGrid reads.
+func (g grid) write(element *xmlfile.Draft) {
+	element.Children = nil
+	set := func(name, format string, values ...any) {
+		element.Set(name, fmt.Sprintf(format, values...), element.Place)
+	}
+	at := g.pose.Position
+	roll, pitch, yaw := g.pose.Rotation.RPY()
+	set("horizontal_cell_count", "%d", g.cells)
+	set("vertical_cell_count", "%d", g.levels)
+	set("cell_length", "%g", g.length)
+	set("pose", "%g %g %g %.12g %.12g %.12g", at.X, at.Y, at.Z, roll, pitch, yaw)
+	set("color", "%g %g %g %g", g.color.R, g.color.G, g.color.B, g.color.A)
+	if !g.shown {
+		set("visible", "false")
+	}
 }
 
 func (g grid) check() error {

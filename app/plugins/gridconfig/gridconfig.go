@@ -1,7 +1,8 @@
 // Package gridconfig is the GridConfig plugin, which changes the grid on the ground.
 //
 // Each <insert> among its parameters adds another grid, with horizontal_cell_count
-// (or cell_count), vertical_cell_count, cell_length, pose and color.
+// (or cell_count), vertical_cell_count, cell_length, pose, color and visible.
+// A <ground> holds the same for the grid on the ground.
 package gridconfig
 
 import (
@@ -14,6 +15,7 @@ import (
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/app/plugins/internal/form"
 	"github.com/pergola-sim/pergola/render/overlay"
+	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 	"github.com/pergola-sim/pergola/server/xmlfile"
 	"github.com/pergola-sim/pergola/widgets"
@@ -39,17 +41,13 @@ type config struct {
 
 func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, error) {
 	c := &config{host: host, layer: plugin.NewLayer(host), grids: []grid{ground}}
-	for _, insert := range parameters.Children("insert") {
-		if g, err := readGrid(insert); err != nil {
-			parameters.Report(insert.Element().Place().Errorf("grid not loaded: %v", err))
-		} else {
-			c.grids = append(c.grids, g)
-		}
-	}
+	c.read(parameters)
+	wanted := c.grids[0].shown
+	host.KeepParameters(c.write)
 	content := c.build()
 	adopt := func(plugin.SceneChanged) {
 		if scene := host.Scene(); scene != nil {
-			c.grids[0].shown = scene.Grid()
+			c.grids[0].shown = wanted && scene.Grid()
 		}
 		c.draw()
 	}
@@ -61,6 +59,44 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (fyne.CanvasObject, erro
 		}
 	})
 	return content, nil
+}
+
+func (c *config) read(parameters *xmlfile.Reader) {
+	sound := func(r *xmlfile.Reader, color sdf.Color) (grid, bool) {
+		g, err := readGrid(r, color)
+		if err != nil {
+			parameters.Report(r.Element().Place().Errorf("grid not loaded: %v", err))
+		}
+		return g, err == nil
+	}
+	if g, ok := sound(parameters.Child("ground"), ground.color); ok {
+		c.grids[0] = g
+	}
+	for _, insert := range parameters.Children("insert") {
+		if g, ok := sound(insert, insertedColor); ok {
+			c.grids = append(c.grids, g)
+		}
+	}
+}
+
+// write leaves alone an element that says the same already, or that was refused.
+func (c *config) write(parameters *xmlfile.Draft) {
+	update := func(element *xmlfile.Draft, color sdf.Color, g grid) (accepted bool) {
+		written, err := readGrid(xmlfile.NewReader(element.Element()), color)
+		if err == nil && written != g {
+			g.write(element)
+		}
+		return err == nil
+	}
+	if c.grids[0] != ground || parameters.Element().Child("ground") != nil {
+		update(parameters.Ensure("ground", parameters.Place), ground.color, c.grids[0])
+	}
+	inserted := c.grids[1:]
+	for _, child := range parameters.Children {
+		if child.Name == "insert" && len(inserted) > 0 && update(child, insertedColor, inserted[0]) {
+			inserted = inserted[1:]
+		}
+	}
 }
 
 func (c *config) build() fyne.CanvasObject {

@@ -1,7 +1,11 @@
 package gridconfig
 
 import (
+	"reflect"
+	"strings"
 	"testing"
+
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
 	"github.com/pergola-sim/pergola/app/internal/uitest"
@@ -30,5 +34,29 @@ func TestGridsAreInsertedEditedAndGoWithThePlugin(t *testing.T) {
 	}
 	if instance.Close(); !scene.Grid() || len(scene.Shapes()) != 0 {
 		t.Error("the view is not as it was")
+	}
+}
+
+func TestASavedLayoutBringsTheGridsBack(t *testing.T) {
+	const given = `<insert><cell_count>-1</cell_count></insert><insert><cell_count>2</cell_count></insert>`
+	f := plugintest.New(t, "")
+	scene := f.ShareScene()
+	instance := f.Load(Register, given)
+	f.UntilReported("grid not loaded")
+	if untouched := f.Parameters(instance, given); untouched.Child("ground") != nil || untouched.Children("insert")[1].Child("cell_count") == nil {
+		t.Errorf("with no edit the parameters are %s", untouched)
+	}
+	cells := uitest.Find[*widgets.NumberRow](instance.Content)[0]
+	cells.OnChanged([]float64{4}, widgets.Settled)
+	uitest.Find[*widget.Select](instance.Content)[0].SetSelectedIndex(1)
+	cells.OnChanged([]float64{7}, widgets.Settled)
+	want, saved := scene.Shapes(), ""
+	for _, child := range f.Parameters(instance, given).Children("") {
+		saved += child.String()
+	}
+	instance.Close()
+	f.Load(Register, saved)
+	if got := scene.Shapes(); len(got) != 2 || !reflect.DeepEqual(got, want) || !strings.Contains(saved, "<cell_count>-1<") {
+		t.Errorf("%s gives %v, want %v", saved, got, want)
 	}
 }

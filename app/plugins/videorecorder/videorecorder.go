@@ -1,7 +1,7 @@
 // Package videorecorder is the VideoRecorder plugin, which records the 3D view:
 // through ffmpeg if that is installed, and otherwise as numbered PNG files.
 //
-// Its parameter record_video holds use_sim_time and bitrate. It serves
+// Its parameter record_video holds use_sim_time, bitrate and format. It serves
 // /gui/record_video, and publishes the length so far on /gui/record_video/stats.
 package videorecorder
 
@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -82,9 +83,19 @@ func load(host plugin.Host, parameters *xmlfile.Reader) (_ fyne.CanvasObject, er
 		settings.Report(settings.Place("lockstep").Warningf("<lockstep> not loaded: the world never waits for the window").
 			Advise("if frames repeat, lower the real-time factor and record in simulated time"))
 	}
-	if _, missing := exec.LookPath("ffmpeg"); missing == nil {
-		r.hasFFmpeg, r.format = true, formats[0]
+	format := strings.ToLower(settings.String("format", formats[0]))
+	if !slices.Contains(formats, format) {
+		return nil, settings.Place("format").Errorf("<format> must be one of %s, not %q", strings.Join(formats, ", "), format)
 	}
+	if _, missing := exec.LookPath("ffmpeg"); missing == nil {
+		r.hasFFmpeg, r.format = true, format
+	}
+	host.KeepParameters(func(element *xmlfile.Draft) {
+		element.Set("record_video/use_sim_time", strconv.FormatBool(r.useSimTime), element.Place)
+		if r.hasFFmpeg {
+			element.Set("record_video/format", r.format, element.Place)
+		}
+	})
 	if r.stats, err = transport.Advertise[*msgs.Time](host.Node(), "/gui/record_video/stats"); err != nil {
 		return nil, err
 	}

@@ -12,9 +12,14 @@ import (
 	"testing"
 	"time"
 
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
+
 	"github.com/pergola-sim/pergola/app/internal/plugintest"
+	"github.com/pergola-sim/pergola/app/internal/uitest"
 	"github.com/pergola-sim/pergola/server/msgs"
 	"github.com/pergola-sim/pergola/server/transport"
+	"github.com/pergola-sim/pergola/widgets"
 )
 
 func grey(level byte, width, height int) *image.RGBA {
@@ -118,5 +123,24 @@ func TestAFilmThatFailsAsThePluginClosesIsReported(t *testing.T) {
 	f.Command("Record a video").Run()
 	if instance.Close(); !strings.Contains(f.Problems.Error(), "the video may not be whole: mkdir") {
 		t.Errorf("the problems are %v", f.Problems)
+	}
+}
+
+func TestASavedLayoutKeepsTheSettings(t *testing.T) {
+	tools := t.TempDir()
+	if err := os.WriteFile(filepath.Join(tools, "ffmpeg"), nil, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", tools)
+	f := plugintest.New(t, "")
+	instance := f.Load(Register, "<record_video><format>WebM</format></record_video>")
+	format := uitest.Find[*widget.Select](instance.Content)[0]
+	if format.Selected != "webm" {
+		t.Errorf("the format is %q", format.Selected)
+	}
+	format.SetSelected("gif")
+	test.Tap(uitest.Find[*widgets.Toggle](instance.Content)[0])
+	if saved := f.Parameters(instance, "").Child("record_video"); saved.Child("format").Text() != "gif" || saved.Child("use_sim_time").Text() != "true" {
+		t.Errorf("the layout holds %s", saved)
 	}
 }

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -75,6 +76,35 @@ func TestPanicInCallbacksIsChargedToTheirOwner(t *testing.T) {
 	}
 	if f.Bus().PublishText("/poke", "") == nil {
 		t.Error("a system that was switched off still subscribes")
+	}
+}
+
+func TestASystemsGoroutineEndsWithItAndMayPanic(t *testing.T) {
+	answer, ended := 0, make(chan struct{})
+	f := servertest.Start(t, withScripts(server.Config{SDF: servertest.World(ownSystemsOnly)},
+		scripted{configure: func(setup *system.Setup) error {
+			setup.Go(func(ctx context.Context) {
+				<-ctx.Done()
+				close(ended)
+			})
+			setup.Go(func(context.Context) {
+				setup.Node.Do(func() { answer = 42 })
+				panic("far away")
+			})
+			return nil
+		}}))
+	for deadline := time.After(time.Minute); ; f.Step(1) {
+		select {
+		case <-ended:
+			f.Expect("script0 failed in a goroutine and is switched off")
+			if answer != 42 {
+				t.Error("the work's result did not reach the step loop")
+			}
+			return
+		case <-deadline:
+			t.Fatal("the system was not switched off")
+		default:
+		}
 	}
 }
 

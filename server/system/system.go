@@ -7,6 +7,7 @@
 package system
 
 import (
+	"context"
 	"time"
 
 	"github.com/pergola-sim/pergola/server/ecs"
@@ -82,6 +83,10 @@ type Setup struct {
 	// Introspection takes the variables that other programs may watch: see [introspect.Register].
 	// They are read after each step, and withdrawn with the system.
 	Introspection *introspect.Scope
+	// Go runs slow work on a goroutine of its own, whose context ends with the system. A panic there
+	// switches the system off, where after a go statement it would end the program. The work must
+	// not touch the entities: it hands its result to the step loop with Node.Do.
+	Go func(work func(context.Context))
 
 	// WorldName is the name in topics such as /world/NAME/create.
 	WorldName string

@@ -59,6 +59,9 @@ func (n *Node) OnPanic(handle func(error)) { n.onPanic.Store(&handle) }
 // Around has each of the node's callbacks made through a function, which must call it once.
 func (n *Node) Around(call func(callback func())) { n.around.Store(&call) }
 
+// Do runs work as one of the node's callbacks, after those that wait already, unless the node closes first.
+func (n *Node) Do(work func()) { n.post("Do", work) }
+
 // PreferLocal makes the node's subscriptions ignore other processes on any topic that this
 // one publishes. A window then shows its own server even if another uses the same names.
 func (n *Node) PreferLocal() { n.prefersLocal.Store(true) }

@@ -3,6 +3,7 @@
 package roster
 
 import (
+	"context"
 	"strings"
 
 	"github.com/pergola-sim/pergola/server/ecs"
@@ -51,6 +52,7 @@ type Member struct {
 	node     *transport.Node
 	events   *system.Events
 	items    *introspect.Scope
+	endWork  context.CancelFunc
 
 	// What Configure did to the entities, and the newest entity before it, so
 	// that a reset can repeat the one without calling the other.
@@ -91,6 +93,7 @@ func (m *Member) release(report problem.Reporter) {
 	closer, closes := m.system.(system.Closer)
 	node, events := m.node, m.events
 	m.system, m.node, m.events = nil, nil, nil
+	m.endWork() // Before Close, which may wait for that work.
 	if closes {
 		if err := m.attempt(report, "Close", closer.Close); err != nil {
 			report(m.locate(problem.Place{}.Errorf("%s failed to close: %v", m.Title(), err)))

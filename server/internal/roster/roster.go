@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync/atomic"
@@ -184,9 +185,27 @@ func (r *Roster) setupFor(m *Member, now system.Step) *system.Setup {
 	setup.Entity, setup.Params = m.Entity, xmlfile.NewReader(m.Plugin.Element)
 	setup.Node, setup.Events, setup.SimTime = m.node, m.events, now.SimTime
 	m.items = r.shared.Introspection.NewScope()
-	setup.Introspection = m.items
+	setup.Introspection, setup.Go = m.items, r.goFor(m)
 	setup.Report = func(p problem.Problem) { r.shared.Report(m.locate(p)) }
 	return &setup
+}
+
+// goFor returns Setup.Go for this start of a member. What outlives that start can no longer switch it off.
+func (r *Roster) goFor(m *Member) func(func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	node := m.node
+	m.endWork = cancel
+	return func(work func(context.Context)) {
+		go func() {
+			switch err := panics.Attempt(func() { work(ctx) }); {
+			case err == nil:
+			case ctx.Err() == nil:
+				node.Do(func() { r.switchOff(m, "a goroutine", err) })
+			default:
+				r.shared.Report(m.locate(problem.Place{}.Errorf("%s failed in a goroutine after it had closed: %v", m.Title(), err)))
+			}
+		}()
+	}
 }
 
 func (r *Roster) switchOff(m *Member, phase string, err error) {

@@ -17,7 +17,7 @@ func (m *Member) attempt(report problem.Reporter, method string, call func()) er
 	// Built-in systems do return, but may need longer for a large world.
 	if !strings.HasPrefix(m.Definition.Filename, "gz-sim-") {
 		warning := m.locate(problem.Place{}.Warningf("%s has been in %s for over %v, and the world waits for it", m.Title(), method, slowAfter).
-			Advise("a system must not block; start a goroutine for slow work"))
+			Advise("a system must not block; give slow work to setup.Go"))
 		defer time.AfterFunc(slowAfter, func() { report(warning) }).Stop()
 	}
 	return panics.Attempt(call)

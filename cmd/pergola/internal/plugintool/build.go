@@ -27,6 +27,7 @@ func (t *Tool) Build(ctx context.Context, folder string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	t.warnOfHazards(folder)
 	main := library.MainPrefix + t.Version + "/" + p.uniqueName()
 	w.modules = append(w.modules, w.folder)
 	w.overlay[filepath.Join(w.folder, "go.mod")] = moduleFile(main)
@@ -68,6 +69,7 @@ func (t *Tool) Bundle(ctx context.Context, folders []string, path string, noGUI 
 			return problem.Place{File: folder}.Errorf("%s is also called %s, and a filename can mean only one", other, p.name).Advise("rename one of the folders")
 		}
 		taken[p.name] = folder
+		t.warnOfHazards(folder)
 		fmt.Fprintf(&imports, "import p%d %q\n", i, p.importPath)
 		fmt.Fprintf(&calls, "library.Bundle(%q, p%d.Register)\n", p.name, i)
 	}

@@ -43,7 +43,7 @@ func newFair(t tester, options physics.Options) *world {
 
 // fairHash is the same on every processor. After a deliberate change to the engine's
 // arithmetic, put here the hash that all numbers of workers then agree on.
-const fairHash = 0x80d8829864071497
+const fairHash = 0x78b69413545f4391
 
 func TestSameBitsForAnyNumberOfWorkers(t *testing.T) {
 	for _, workers := range []int{1, 2, 8, 0} {

@@ -32,6 +32,8 @@ func New(bodies []*Body, joints []*Joint) *Tree {
 	}
 	t.addFluids()
 	t.ledger.floating = isOneFreePiece(t.nodes)
+	t.findChain()
+	t.lever = make([]float64, t.dofs)
 	t.adoptVelocities()
 	return t
 }

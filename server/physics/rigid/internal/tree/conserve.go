@@ -11,6 +11,8 @@ const (
 	// of it is written off.
 	toleratedDebt = 0.005
 	largestDebt   = 0.25
+	// debtMemory is the steps over which the lasting debt is a mean. The crack of a whip passes in two or three.
+	debtMemory = 20
 )
 
 // ledger holds the kinetic energy and the momentum that a tree should have, from the
@@ -20,6 +22,7 @@ type ledger struct {
 	// energy is what is due, and debt is how much more the tree has.
 	energy, debt float64
 	highest      float64 // the most that it has had
+	lasting      float64 // the mean of the recent debts
 	// fastest is the square of the fastest spin.
 	fastest float64
 
@@ -88,11 +91,13 @@ func (t *Tree) audit() {
 	}
 	l.highest = max(l.highest, energy)
 	most := float64(largestDebt * l.highest)
+	owed := energy - l.energy
 	if driven {
-		most = 0
+		owed = 0
 	}
-	l.debt = clamp(energy-l.energy, -most, most)
+	l.debt = clamp(owed, -most, most)
 	l.energy = energy - l.debt
+	l.lasting += (min(owed, energy) - l.lasting) / debtMemory
 }
 
 // measure sets the nodes' momenta. It returns the kinetic energy, and whether a
@@ -154,7 +159,7 @@ func (t *Tree) addRigidMotion(extra *vector) {
 // repay gives each axis an impulse, against or with its motion, in proportion to its
 // Coriolis force. Scaling all speeds would be simpler, but would let an arm's error
 // brake a flywheel on the same base.
-func (t *Tree) repay(h float64) {
+func (t *Tree) repay(y []float64, h float64) {
 	l := &t.ledger
 	tolerated := float64(toleratedDebt * l.highest)
 	debt := l.debt - clamp(l.debt, -tolerated, tolerated)
@@ -164,8 +169,13 @@ func (t *Tree) repay(h float64) {
 	}
 	if power > 0 {
 		rate := math.Sqrt(l.fastest) + power/(l.energy+l.debt)
-		most := h * min(repayGain*h*rate, 1)
+		// The energy changes by scale·power + ½·scale²·mobility. With light links the
+		// second term soon wins, and the repayment would itself shake the tree.
+		most := min(h*min(repayGain*h*rate, 1), 0.5*power/t.whitenRepayments())
 		scale = clamp(-debt/power, -most, most)
+		for i, lever := range t.lever {
+			y[i] += float64(scale * lever)
+		}
 	}
 	for i := range t.nodes {
 		t.nodes[i].repayment = float64(t.nodes[i].repayment * scale)
@@ -192,6 +202,28 @@ func (t *Tree) weighAxes() (power float64) {
 		}
 	}
 	return power
+}
+
+// whitenRepayments sets the lever, and returns its mobility.
+func (t *Tree) whitenRepayments() (mobility float64) {
+	clear(t.lever)
+	for i := range t.nodes {
+		t.nodes[i].load = vector{}
+	}
+	for i := len(t.nodes) - 1; i >= 0; i-- {
+		switch n := &t.nodes[i]; {
+		case n.factor != nil:
+			n.factor.whiten(t.lever[n.dof:], n.load.linear, n.load.angular)
+		case n.axis != nil:
+			t.lever[n.dof] = float64(n.scale * (n.s.dot(&n.load) + n.repayment))
+			n.parent.load.add(&n.load)
+			n.parent.load.setSum(&n.parent.load, &n.u, -t.lever[n.dof])
+		}
+	}
+	for _, lever := range t.lever {
+		mobility += float64(lever * lever)
+	}
+	return mobility
 }
 
 // realign turns a tree in free flight as its mean spin would have, and not its last.

@@ -74,10 +74,13 @@ func (t *Tree) factorise(y []float64, h float64) {
 			continue
 		}
 		impulse, inertia := n.axis.drive(h)
+		if n.damper > 0 && !n.axis.servo && n.axis.command == 0 {
+			impulse, inertia = impulse-float64(n.damper*n.axis.Velocity), inertia+n.damper
+		}
 		n.articulated.momentum(&n.u, &n.s)
 		n.scale = inverseRoot(n.s.dot(&n.u) + inertia)
 		n.u.angular, n.u.linear = n.u.angular.Scale(n.scale), n.u.linear.Scale(n.scale)
-		y[n.dof] = float64(n.scale * (n.s.dot(&n.impulse) + impulse + n.repayment))
+		y[n.dof] = float64(n.scale * (n.s.dot(&n.impulse) + impulse))
 		if parent := n.parent; !parent.isAnchor() {
 			parent.articulated.addReleased(&n.articulated, &n.u)
 			parent.impulse.add(&n.impulse)

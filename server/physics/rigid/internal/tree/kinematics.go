@@ -116,7 +116,7 @@ func (l *link) passBall(point vec3, near spatial.Quat) spatial.Quat {
 
 // aim puts the node's axis along a direction through a point, and sets its velocity.
 func (n *node) aim(direction, point vec3) {
-	n.s.angular = direction.Scale(n.axis.turn)
+	n.s.angular, n.pivot = direction.Scale(n.axis.turn), point
 	n.s.linear = point.Cross(n.s.angular).AddScaled(direction, n.axis.slide)
 	n.velocity.setSum(&n.parent.velocity, &n.s, n.axis.Velocity)
 }

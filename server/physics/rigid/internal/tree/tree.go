@@ -17,6 +17,7 @@ type Tree struct {
 	joints    []*Joint
 	loops     []loop
 	gearboxes []gearbox
+	chain     []*node // those that may need a damper, parents first
 
 	dofs int
 	mass float64
@@ -26,6 +27,7 @@ type Tree struct {
 	// so that precision does not depend on where in the world the tree is.
 	origin vec3
 	ledger ledger
+	lever  []float64 // the whitened direction in which the ledger repays
 
 	dof     int       // where the tree starts in the solver's Y
 	touched bool      // whether anything outside it presses on it in this step
@@ -51,6 +53,8 @@ type node struct {
 
 	s        vector // the twist of a unit speed of the axis
 	velocity vector
+	pivot    vec3    // a point of the axis
+	damper   float64 // times h; see steadyChain
 
 	inertia  inertia
 	fluid    *articulated // the added mass of its bodies, or nil
@@ -115,9 +119,9 @@ func (t *Tree) Begin(p *solver.Problem, dof int, h float64, gravity vec3) bool {
 	t.startHere()
 	t.setOwnForces(h, gravity)
 	t.addLinkForces(h, gravity)
-	t.repay(h)
 	y := p.Y[dof : dof+t.dofs]
 	t.factorise(y, h)
+	t.repay(y, h)
 	energy := 0.0
 	for _, value := range y {
 		energy += float64(value * value)
@@ -145,6 +149,7 @@ func (t *Tree) End(p *solver.Problem, h float64) bool {
 	}
 	t.place(false)
 	t.audit()
+	t.steadyChain(h)
 	t.publishVelocities()
 	for i := range t.links {
 		if !t.links[i].body.isSane() {
@@ -183,6 +188,9 @@ func (t *Tree) Stop() {
 		for i := range j.Axes {
 			j.Axes[i].Velocity = 0
 		}
+	}
+	for _, n := range t.chain {
+		n.damper = 0
 	}
 	t.place(false)
 	t.ledger = ledger{floating: t.ledger.floating}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/pergola-sim/pergola/server/physics"
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/alloctest"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -76,9 +77,8 @@ func TestNoFusedOperationsOnARM(t *testing.T) {
 
 func TestWarmStepDoesNotAllocate(t *testing.T) {
 	check := func(w *world, name string) {
-		// One run of many steps, since the average over several is rounded down.
-		if count := testing.AllocsPerRun(1, func() { w.run(0.05) }); count > 0 {
-			t.Errorf("%s allocates %g times in 50 steps", name, count)
+		if count := alloctest.Count(func() { w.run(0.05) }); count > 0 {
+			t.Errorf("%s allocates %d times in 50 steps", name, count)
 		}
 	}
 	for _, scene := range scenes {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/alloctest"
 	"github.com/pergola-sim/pergola/server/physics/rigid/internal/meshtest"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -300,14 +301,14 @@ func TestWarmMeshStepsDoNotAllocate(t *testing.T) {
 	bumps := meshtest.Heightmap(4, 40, func(x, y float64) float64 { return 0.01 * (1 + math.Sin(9*x)*math.Sin(7*y)) })
 	for _, rider := range append(meshRiders, riders...) {
 		c := newCourse(t, rider, at(bumps, 0, 0, -0.018), at(shell(spatial.V(1, 1, 1), 3), 0.61, 0, 0), ground)
-		if got := testing.AllocsPerRun(1, func() {
+		if got := alloctest.Count(func() {
 			for pose := rider.pose; pose.Position.X < 0.02; pose.Position.X += 1e-3 {
 				c.space.Move(c.rider, pose, 1e-3)
 				c.space.UpdatePairs(everything{})
 				c.collide(1e-3)
 			}
 		}); got != 0 {
-			t.Errorf("a %s allocates %g times", rider.Shape, got)
+			t.Errorf("a %s allocates %d times", rider.Shape, got)
 		}
 	}
 }

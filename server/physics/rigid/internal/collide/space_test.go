@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/pergola-sim/pergola/server/physics/rigid/internal/alloctest"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
 )
@@ -239,8 +240,8 @@ func TestWarmStepsDoNotAllocate(t *testing.T) {
 			h.space.Sweep(0, spatial.At(0, 0, -1), everything{}, &testScratch)
 		}
 	}
-	if got := testing.AllocsPerRun(1, cycle); got != 0 {
-		t.Errorf("%g allocations in 100 warm steps", got)
+	if got := alloctest.Count(cycle); got != 0 {
+		t.Errorf("%d allocations in 100 warm steps", got)
 	}
 }
 

@@ -139,6 +139,24 @@ func TestTextIsCentredOnItsPoint(t *testing.T) {
 	wantNear(t, "the share above", redIn(frame, 0, 0, 200, 45)/whole, 0.5, 0.1)
 }
 
+func TestLabelsAtOnePointDoNotCoverEachOther(t *testing.T) {
+	for side, rise := range map[string]float64{"above": 1, "below": -1} {
+		t.Run(side, func(t *testing.T) {
+			s := newScreen(t, stage.New(), nil)
+			label := func(plate sdf.Color) overlay.Shape {
+				return overlay.Shape{Form: overlay.Text{Text: "HOH", Rise: rise, Background: plate}, Color: plate}
+			}
+			s.show(label(pureRed))
+			one := redIn(s.await("a plate", showing(100, 75, [3]byte{255, 0, 0})), 0, 0, 200, 150)
+
+			s.show(label(pureRed), label(pureWhite))
+			frame := s.await("a second plate", showing(100, 75-22*int(rise), fullWhite))
+			wantNear(t, "the area of both", redIn(frame, 0, 0, 200, 150)/one, 2, 0.01)
+			wantLight(t, "the first, in its place", at(frame, 100, 75), 1, 0, 0)
+		})
+	}
+}
+
 func TestWhatIsNotANumberIsLeftOut(t *testing.T) {
 	s := newScreen(t, stage.New(), nil)
 	var shapes []overlay.Shape

@@ -74,7 +74,8 @@ type Text struct {
 	Size float64
 	// Rise lifts it up the screen by so many units, or lowers it.
 	Rise float64
-	// Background is the colour of a plate behind it. The zero value is none.
+	// Background is the colour of a plate behind it. The zero value is none. A plate that would
+	// cover an earlier one moves up to clear it, or down if Rise is negative.
 	Background sdf.Color
 }
 

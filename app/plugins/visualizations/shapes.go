@@ -58,14 +58,8 @@ func frame(view ecs.View, e ecs.Entity) []overlay.Shape {
 	return slices.Concat(axes(e, length, width), []overlay.Shape{label}, declaredFrames(view, e))
 }
 
-// declaredFrames draws the <frame>s of a model or the world. Names at one place are stacked, since
-// a URDF's fixed joint and its link leave two frames there.
+// declaredFrames draws the <frame>s of a model or the world.
 func declaredFrames(view ecs.View, holder ecs.Entity) (shapes []overlay.Shape) {
-	type place struct {
-		carrier ecs.Entity
-		at      spatial.Vec3
-	}
-	named := map[place]int{}
 	for _, f := range component.Frames.Of(view, holder) {
 		carrier := holder
 		if f.Link != "" {
@@ -74,9 +68,7 @@ func declaredFrames(view ecs.View, holder ecs.Entity) (shapes []overlay.Shape) {
 		if carrier == ecs.None {
 			continue // Its link has been removed.
 		}
-		here := place{carrier, f.Pose.Position}
-		named[here]++
-		text := overlay.Text{Text: f.Name, Size: 11, Rise: float64(16 * named[here]), Background: overlay.Faded(overlay.Yellow, 0.75)}
+		text := overlay.Text{Text: f.Name, Size: 11, Rise: 16, Background: overlay.Faded(overlay.Yellow, 0.75)}
 		for _, shape := range append(axes(carrier, 0.6*sizeOf(view, carrier), 1.5), overlay.Shape{Form: text, Color: overlay.Ink, Entity: carrier}) {
 			shape.Pose = f.Pose
 			shapes = append(shapes, shape)

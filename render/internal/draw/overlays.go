@@ -133,6 +133,7 @@ func (o *overlays) upload(batch *flat.Batch) {
 
 // writeLabels adds the text to a picture that has been read back and smoothed.
 func (r *Renderer) writeLabels(p *picture, pixels []byte) error {
+	r.overlays.labels.Begin()
 	for _, figure := range p.figures() {
 		text, isText := figure.Form.(overlay.Text)
 		if !isText || !figure.Placed {

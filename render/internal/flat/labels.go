@@ -28,7 +28,11 @@ type Labels struct {
 	font *opentype.Font
 	// faces are by their size in pixels.
 	faces map[float64]font.Face
+	taken plates
 }
+
+// Begin starts a new picture.
+func (l *Labels) Begin() { l.taken = l.taken[:0] }
 
 // Write adds a label to an RGBA picture, centred on a point of the world.
 func (l *Labels) Write(pixels []byte, lens Lens, text overlay.Text, at spatial.Vec3, ink sdf.Color) error {
@@ -54,7 +58,9 @@ func (l *Labels) Write(pixels []byte, lens Lens, text overlay.Text, at spatial.V
 	x, top := int(lens.Width/2+centre.x), int(lens.Height/2-centre.y)-leading*len(lines)/2
 	if text.Background.A > 0 {
 		across, down := int(0.5*size), int(0.2*size)
-		bounds := image.Rect(x-width/2-across, top-down, x+(width+1)/2+across, top+leading*len(lines)+down)
+		wanted := image.Rect(x-width/2-across, top-down, x+(width+1)/2+across, top+leading*len(lines)+down)
+		bounds := l.taken.place(wanted, picture.Rect, text.Rise < 0)
+		top = bounds.Min.Y + down
 		draw.DrawMask(picture, bounds, uniform(text.Background), image.Point{}, plate{bounds, 0.4 * size}, bounds.Min, draw.Over)
 	}
 	pen := font.Drawer{Dst: picture, Src: uniform(ink), Face: face}
@@ -88,19 +94,4 @@ func sRGB(linear float32) uint8 {
 		return uint8(255*12.92*linear + 0.5)
 	}
 	return uint8(255*(1.055*math.Pow(float64(linear), 1/2.4)-0.055) + 0.5)
-}
-
-// plate is the mask of a rectangle with round corners.
-type plate struct {
-	bounds image.Rectangle
-	radius float64
-}
-
-func (p plate) ColorModel() color.Model { return color.AlphaModel }
-func (p plate) Bounds() image.Rectangle { return p.bounds }
-
-func (p plate) At(x, y int) color.Color {
-	beyond := func(at, low, high int) float64 { return max(p.radius-0.5-float64(min(at-low, high-1-at)), 0) }
-	distance := math.Hypot(beyond(x, p.bounds.Min.X, p.bounds.Max.X), beyond(y, p.bounds.Min.Y, p.bounds.Max.Y))
-	return color.Alpha{A: uint8(255 * min(max(p.radius+0.5-distance, 0), 1))}
 }

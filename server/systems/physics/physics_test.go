@@ -216,6 +216,16 @@ func TestNonsenseIsRefusedOnceAndTheWorldGoesOn(t *testing.T) {
 	}
 }
 
+func TestJoinedLinksThatBlowUpAreOneMessage(t *testing.T) {
+	joint := `<joint name="j" type="ball"><parent>a</parent><child>b</child></joint>`
+	s := start(t, model("pair", cube("a", 0, 0)+cube("b", 2, 0)+joint+cube("apart", 9, 0)))
+	for range 3 {
+		component.AddWrench(s.entities, s.Entity("pair::b"), spatial.Wrench{Force: spatial.V(1e200, 0, 0)})
+		s.Step(1)
+	}
+	s.Expect(":1: error: pair: the motion of 2 links blew up")
+}
+
 func TestEngineChoiceAndASecondPhysics(t *testing.T) {
 	plugin := func(engine string) string {
 		return `<plugin filename="gz-sim-physics-system" name="gz::sim::systems::Physics"><engine><filename>` + engine + `</filename></engine></plugin>`

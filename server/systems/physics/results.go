@@ -39,11 +39,29 @@ func (b *bridge) takeResult(result *engines.Result) {
 	}
 	b.edits.Mute(false)
 
-	for _, link := range result.Diverged {
-		b.complain(ecs.Entity(link), problem.Place{}.Errorf("the link's motion blew up, so it was stopped at its last good pose").
-			Advise("check its mass and inertia, and the forces and gains that act on it"))
+	if len(result.Diverged) > 0 {
+		b.reportDiverged(result.Diverged)
 	}
 	b.writeMeasurements()
+}
+
+// reportDiverged gives a model one message, as links that are joined blow up together.
+func (b *bridge) reportDiverged(links []engines.ID) {
+	byModel := map[ecs.Entity][]ecs.Entity{}
+	for _, link := range links {
+		if body := b.bodies[ecs.Entity(link)]; body != nil {
+			byModel[body.assembly.model] = append(byModel[body.assembly.model], body.link)
+		}
+	}
+	for _, model := range slices.Sorted(maps.Keys(byModel)) {
+		if stopped := byModel[model]; len(stopped) == 1 {
+			b.complain(stopped[0], problem.Place{}.Errorf("the link's motion blew up, so it was stopped at its last good pose").
+				Advise("check its mass and inertia, and the forces and gains that act on it"))
+		} else {
+			b.complain(model, problem.Place{}.Errorf("the motion of %d links blew up, so they were stopped at their last good poses", len(stopped)).
+				Advise("check their masses and inertias, and the forces and gains that act on them, or lower <max_step_size>"))
+		}
+	}
 }
 
 // reported returns the body at a place in the result. It is mostly the one that was there in the last step.

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pergola-sim/pergola/server/ecs"
 	engines "github.com/pergola-sim/pergola/server/physics"
@@ -39,6 +40,9 @@ func (b *bridge) vetted(result *engines.Result) *engines.Result {
 		}
 	}
 	sound.Diverged = result.Diverged
+	if slices.ContainsFunc(result.Diverged, func(link engines.ID) bool { return b.bodies[ecs.Entity(link)] == nil }) {
+		b.distrust(b.world, "a body that it does not hold")
+	}
 	return sound
 }
 

@@ -23,23 +23,19 @@ func newCheckCommand(graphics Graphics) *cobra.Command {
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: completeWorlds,
 		RunE: func(command *cobra.Command, files []string) error {
-			counts := map[problem.Severity]int{}
-			show := level.printer(command.OutOrStdout())
+			found := &tally{}
+			report := found.counting(level.printer(command.OutOrStdout()))
 			for _, file := range files {
 				if command.Context().Err() != nil {
 					return failed(fmt.Errorf("interrupted before %s", file))
 				}
 				check(command.Context(), server.Config{
 					File: file, Register: graphics.RegisterRenderer, Download: !offline, Progress: downloadMeter(command.ErrOrStderr()),
-					Report: func(p problem.Problem) {
-						counts[p.Severity]++
-						show(p)
-					},
+					Report: report,
 				})
 			}
-			fmt.Fprintf(command.ErrOrStderr(), "%s checked: %s, %s\n",
-				plural(len(files), "file"), plural(counts[problem.Error], "error"), plural(counts[problem.Warning], "warning"))
-			if counts[problem.Error] > 0 || strict && counts[problem.Warning] > 0 {
+			fmt.Fprintf(command.ErrOrStderr(), "%s checked: %s\n", plural(len(files), "file"), found)
+			if found.fails(strict) {
 				return failed(ErrReported)
 			}
 			return nil

@@ -29,6 +29,7 @@ type simOptions struct {
 	guiOnly        bool
 	serverOnly     bool
 	offline        bool
+	strict         bool
 	iterations     uint64
 	initialSeconds float64
 	guiConfig      string
@@ -76,6 +77,7 @@ func newSimCommand(graphics Graphics) *cobra.Command {
 	flags.StringVar(&o.dumpPoses, "dump-poses", "", "at the end, write every link's pose as JSON to `FILE`; - is standard output")
 	flags.StringArrayVar(&o.publish, "publish", nil, "deliver a message before the first step, as `TOPIC=TEXT` in protobuf text form; repeatable")
 	flags.BoolVar(&o.offline, "offline", false, offlineUsage)
+	flags.BoolVar(&o.strict, "strict", false, "end with status 1 if any error or warning was reported")
 	flags.BoolVar(&o.config.NoSleep, "no-sleep", false, "keep resting bodies awake")
 	flags.BoolVar(&o.config.Profile, "profile", false, "at the end, print the time of each system and physics stage to standard error")
 	return command
@@ -97,12 +99,21 @@ func (o *simOptions) validate() (err error) {
 }
 
 func (o *simOptions) run(command *cobra.Command, args []string) error {
+	found := &tally{}
+	err := o.simulate(command, args, found.counting(o.verbosity.printer(command.ErrOrStderr())))
+	if err == nil && o.strict && found.fails(o.strict) {
+		return fmt.Errorf("--strict fails the run, which had %s", found)
+	}
+	return err
+}
+
+func (o *simOptions) simulate(command *cobra.Command, args []string, report problem.Reporter) error {
 	config := o.config
 	config.Network = true
 	if len(args) > 0 {
 		config.File = args[0]
 	}
-	config.Report = o.verbosity.printer(command.ErrOrStderr())
+	config.Report = report
 	config.Download = !o.offline
 	config.PhysicsEngine, config.RenderEngine = o.engines.physics, o.engines.forCameras()
 	config.Report.All(o.caveats(command))

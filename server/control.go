@@ -122,7 +122,7 @@ func (s *Server) answer(service string, err error) *msgs.Boolean {
 	refusal := problem.From(err, problem.Place{File: service})[0]
 	s.reporter.report(refusal)
 	header := &msgs.Header{}
-	header.Add("error", remark(refusal))
+	header.Add("error", refusal.Explanation())
 	return &msgs.Boolean{Header: header}
 }
 

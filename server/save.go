@@ -49,9 +49,6 @@ func (s *Server) unsavedSystems() (warnings problem.List) {
 	return warnings
 }
 
-// remark is a problem's cause and advice, for the header of a reply.
-func remark(p problem.Problem) string { return strings.TrimSuffix(p.Message+"; "+p.Advice, "; ") }
-
 func writeWorld(view ecs.View, options worldtext.Options, known problem.List) (reply *msgs.StringMsg) {
 	reply = &msgs.StringMsg{Header: &msgs.Header{}}
 	defer func() { // This may run where the server cannot catch a panic, and the edits must outlive it.
@@ -66,7 +63,7 @@ func writeWorld(view ecs.View, options worldtext.Options, known problem.List) (r
 		if p.Severity == problem.Error {
 			key = "error"
 		}
-		reply.Header.Add(key, strings.TrimPrefix(p.Entity+": ", ": ")+remark(p))
+		reply.Header.Add(key, strings.TrimPrefix(p.Entity+": ", ": ")+p.Explanation())
 	}
 	return reply
 }

@@ -95,6 +95,9 @@ func (p Problem) Error() string {
 	return text
 }
 
+// Explanation returns "message; advice", for where the place and the severity are shown apart, or not at all.
+func (p Problem) Explanation() string { return strings.TrimSuffix(p.Message+"; "+p.Advice, "; ") }
+
 // List is several problems in the order found. It is also an error.
 type List []Problem
 

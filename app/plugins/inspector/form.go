@@ -153,7 +153,7 @@ func (l *line) send(edit plugin.Edit, progress widgets.Progress, refused func(re
 				f.host.Report(p)
 				continue
 			}
-			refused(strings.TrimSuffix(p.Message+"; "+p.Advice, "; "))
+			refused(p.Explanation())
 		}
 	}, edit)
 }

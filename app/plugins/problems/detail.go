@@ -50,7 +50,7 @@ func newDetail(host plugin.Host) *detail {
 func (d *detail) show(p problem.Problem) {
 	d.problem = p
 	d.place.SetText(p.Place.String())
-	d.body.Objects = []fyne.CanvasObject{widgets.NewMessageView(widgets.Message{Level: levels[p.Severity], Title: p.Entity, Body: strings.TrimSuffix(p.Message+"; "+p.Advice, "; ")})}
+	d.body.Objects = []fyne.CanvasObject{widgets.NewMessageView(widgets.Message{Level: levels[p.Severity], Title: p.Entity, Body: p.Explanation()})}
 	d.body.Refresh()
 	d.open.Hide()
 	d.host.Go(func(context.Context) {

@@ -35,7 +35,7 @@ func newCheckCommand(graphics Graphics) *cobra.Command {
 				})
 			}
 			fmt.Fprintf(command.ErrOrStderr(), "%s checked: %s\n", plural(len(files), "file"), found)
-			if found.fails(strict) {
+			if found.hasErrors() || strict && !found.isEmpty() {
 				return failed(ErrReported)
 			}
 			return nil

@@ -101,7 +101,7 @@ func (o *simOptions) validate() (err error) {
 func (o *simOptions) run(command *cobra.Command, args []string) error {
 	found := &tally{}
 	err := o.simulate(command, args, found.counting(o.verbosity.printer(command.ErrOrStderr())))
-	if err == nil && o.strict && found.fails(o.strict) {
+	if err == nil && o.strict && !found.isEmpty() {
 		return fmt.Errorf("--strict fails the run, which had %s", found)
 	}
 	return err

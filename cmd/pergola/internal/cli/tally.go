@@ -23,9 +23,9 @@ func (t *tally) counting(next problem.Reporter) problem.Reporter {
 	}
 }
 
-func (t *tally) fails(strict bool) bool {
-	return t.errors.Load() > 0 || strict && t.warnings.Load() > 0
-}
+func (t *tally) hasErrors() bool { return t.errors.Load() > 0 }
+
+func (t *tally) isEmpty() bool { return !t.hasErrors() && t.warnings.Load() == 0 }
 
 func (t *tally) String() string {
 	return plural(int(t.errors.Load()), "error") + ", " + plural(int(t.warnings.Load()), "warning")

@@ -177,7 +177,7 @@ func (t *Tree) repay(y []float64, h float64) {
 			y[i] += float64(scale * lever)
 		}
 	}
-	for i := range t.nodes {
+	for i := range t.nodes { // record keeps the work of these impulses out of what is due.
 		t.nodes[i].repayment = float64(t.nodes[i].repayment * scale)
 	}
 	// Energy that was lost and cannot be given back at once stays lost.
@@ -204,7 +204,7 @@ func (t *Tree) weighAxes() (power float64) {
 	return power
 }
 
-// whitenRepayments sets the lever, and returns its mobility.
+// whitenRepayments sets the lever, and returns its mobility. It takes one pass, where whitenOnAxis would take one for each axis.
 func (t *Tree) whitenRepayments() (mobility float64) {
 	clear(t.lever)
 	for i := range t.nodes {

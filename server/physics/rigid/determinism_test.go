@@ -87,9 +87,26 @@ func TestWarmStepDoesNotAllocate(t *testing.T) {
 		w.run(1)
 		check(w, scene.name)
 	}
-	w := newFair(t, physics.Options{Workers: 2})
+	w := newFair(t, physics.Options{Workers: 1})
 	w.run(1)
 	check(w, "the fair")
+}
+
+// Each worker has its own buffers, which grow when it first takes a large island, and Go's
+// scheduler decides when that is. So a shared step is warm after no fixed number of steps.
+// What a step itself allocates is in every stretch.
+func TestSharedStepsStopAllocating(t *testing.T) {
+	w := newFair(t, physics.Options{Workers: 2})
+	w.run(1)
+	var counts []int64
+	for range 40 {
+		count := alloctest.Count(func() { w.run(0.05) })
+		if count == 0 {
+			return
+		}
+		counts = append(counts, count)
+	}
+	t.Errorf("every stretch of 50 steps allocates: %v times", counts)
 }
 
 func TestBlowUpIsNamedAndLeavesOthersAlone(t *testing.T) {

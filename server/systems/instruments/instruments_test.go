@@ -138,7 +138,9 @@ func TestOneHashForAnyNumberOfWorkersAndAfterAReset(t *testing.T) {
 
 func TestSensorsWithNoSubscriberAllocateNothing(t *testing.T) {
 	world, _ := crowd()
-	f := start(t, strings.ReplaceAll(world, "0.8 0.", "1000 0.")) // in the air, as physics copies contacts
+	world = strings.ReplaceAll(world, "0.8 0.", "1000 0.") // in the air, as physics copies contacts
+	// A second worker would start, and grow its buffers, at a step that depends on the machine.
+	f := servertest.Start(t, server.Config{SDF: servertest.World(world), Workers: 1})
 	f.Step(10)
 	if allocations := testing.AllocsPerRun(2, func() { f.Step(50) }); allocations > 0 {
 		t.Errorf("%g allocations in 50 steps", allocations)

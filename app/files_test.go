@@ -35,6 +35,11 @@ func (s *fixture) frames() (frames []string) {
 	return frames
 }
 
+type draggable interface {
+	fyne.CanvasObject
+	fyne.Draggable
+}
+
 func TestASavedLayoutReopensTheSame(t *testing.T) {
 	s := newFixture(t)
 	world := server.Config{File: s.save("w.sdf", worldOf("w", "<gui>"+probeEntry("The world's", "w", "")+"</gui>"))}
@@ -46,6 +51,12 @@ func TestASavedLayoutReopensTheSame(t *testing.T) {
 	s.cards()["Entity tree"].SetCollapsed(true)
 	s.shell.window.Resize(fyne.NewSize(1100, 700))
 	s.shell.chrome.Dock.SetSizes(widgets.DockSizes{SideWidth: 333, BelowHeight: 222})
+	tree := s.cards()["Entity tree"]
+	title, up := uitest.Find[draggable](tree)[0], fyne.NewDelta(0, -tree.Position().Y)
+	title.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(20, 16).Add(up)}, Dragged: up})
+	if title.DragEnd(); up.DY == 0 || tree.Options().Floating || tree.Position().Y != 0 {
+		t.Errorf("the tree was dragged by %v to the top of the column, but is at %v", up, tree.Position())
+	}
 	s.command("Dark")
 	want, plotting := s.frames(), s.cards()["Plotting"]
 

@@ -71,6 +71,7 @@ func arrangement(card Card) []property {
 	number := func(key string, value float64) property { return property{key, "double", fmt.Sprintf("%.5g", value)} }
 	return []property{
 		{"state", "string", state}, {"dockArea", "string", string(card.Area)}, number("dockShare", card.Share),
+		{"dockOrder", "int", strconv.Itoa(card.Order)},
 		number("x", card.X), number("y", card.Y), number("z", card.Z), number("width", card.Width), number("height", card.Height),
 		{"showTitleBar", "bool", strconv.FormatBool(card.ShowTitleBar)},
 	}

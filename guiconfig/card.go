@@ -21,6 +21,7 @@ var properties = map[string]func(*Card, *xmlfile.Reader){
 	"state":              readState,
 	"dockArea":           readArea,
 	"dockShare":          func(c *Card, r *xmlfile.Reader) { c.Share = min(max(r.Float("", 1), 0.01), 100) },
+	"dockOrder":          readOrder,
 	"x":                  func(c *Card, r *xmlfile.Reader) { c.X = readOffset(r) },
 	"y":                  func(c *Card, r *xmlfile.Reader) { c.Y = readOffset(r) },
 	"z":                  func(c *Card, r *xmlfile.Reader) { c.Z = r.Float("", 0) },
@@ -96,6 +97,14 @@ func readArea(card *Card, r *xmlfile.Reader) {
 		card.Area = area
 	} else {
 		r.Report(r.Element().Place().Warningf("dockArea %q is unknown, and is ignored", area).Advise("use %s or %s", Side, Below))
+	}
+}
+
+func readOrder(card *Card, r *xmlfile.Reader) {
+	if order := r.Int("", 0); order >= 0 {
+		card.Order = order
+	} else {
+		r.Report(r.Element().Place().Warningf("dockOrder %d is below zero, and is ignored", order).Advise("count from 1"))
 	}
 }
 

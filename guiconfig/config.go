@@ -42,6 +42,8 @@ type Card struct {
 	Area Area
 	// Share is its part of that area, relative to the others'. Zero means one.
 	Share float64
+	// Order is its place in that area, from 1. Cards with zero come last, as the file lists them.
+	Order int
 	// X and Y place a floating card from the window's top left. A higher Z is in front.
 	X, Y, Z float64
 	// Width and Height are zero if the plugin should choose.

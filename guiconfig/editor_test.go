@@ -86,6 +86,7 @@ func TestAnyArrangementReadsBackTheSame(t *testing.T) {
 			if rapid.Bool().Draw(t, "moved") {
 				card.Floating, card.Collapsed, card.Anchors = rapid.Bool().Draw(t, "floating"), rapid.Bool().Draw(t, "collapsed"), Anchors{}
 				card.X, card.Width, card.Area, card.Share = float64(rapid.IntRange(0, 4000).Draw(t, "x")), 300, Below, 1.25
+				card.Order = rapid.IntRange(0, 9).Draw(t, "order")
 			}
 			text := rapid.SampledFrom([]string{"", "a > b\nc", `"<&>"`}).Draw(t, "text")
 			now = now.With(card, func(element *xmlfile.Draft) { element.Set("message", text, element.Place) })

@@ -96,6 +96,7 @@ func TestMistakesInACardAreReportedAndLeaveTheDefault(t *testing.T) {
 		`<property key="width">wide</property>`:                              "my.config:2: error",
 		`<property key="x">1e9</property>`:                                   "at most 16384",
 		`<property key="state">sunk</property>`:                              `"sunk"`,
+		`<property key="dockOrder">-1</property>`:                            "count from 1",
 		`<property key="cardBackground">#12345</property>`:                   "not a colour",
 		`<property>5</property>`:                                             "no key",
 		`<titel>A</titel>`:                                                   "title",

@@ -24,6 +24,8 @@ type CardOptions struct {
 	Below bool
 	// Share is its part of that row or column, relative to the others'. Zero means one.
 	Share float32
+	// Order is its place there, from 1. Cards with zero come last, as the dock lists them.
+	Order int
 	// DockedHeight, unless it is zero, is all that the card needs in the column. Others get the rest of its share.
 	DockedHeight float32
 	// Position, Size, Z and Anchors apply while the card floats. A width or height
@@ -47,8 +49,8 @@ type Card struct {
 
 	options CardOptions
 	dock    *Dock
-	// docking says that the card is being dragged, and would dock if it were let go.
-	docking, dockingBelow bool
+	// offered is where the card, while it is dragged, would dock if it were let go.
+	offered berth
 	// raised orders floating cards of equal Z: the last one touched is on top.
 	raised int
 
@@ -155,7 +157,7 @@ func (c *Card) detach() {
 	c.raise()
 }
 
-// beginMove pulls a docked card out once it has been dragged some way, and offers to dock it at the edges.
+// beginMove pulls a docked card out once it has been dragged some way, and offers to dock it again.
 func (c *Card) beginMove() func(fyne.Delta) {
 	const pull = 24
 	if c.dock == nil || !c.options.Floating && !c.options.DockButton {
@@ -178,19 +180,18 @@ func (c *Card) beginMove() func(fyne.Delta) {
 		}
 		c.options.Position = pointer.Add(moved).Subtract(grasped).SubtractXY(dockMargin+cardMargin, dockMargin+cardMargin)
 		if c.options.DockButton {
-			c.docking, c.dockingBelow = c.dock.offerLanding(pointer.Add(moved))
+			c.offered = c.dock.offerLanding(c, pointer.Add(moved))
 		}
 		c.dock.rearrange()
 	}
 }
 
 func (c *Card) endMove() {
-	if c.docking && c.dock != nil {
+	if c.offered.strip != nil && c.dock != nil {
 		c.dock.landing.Hidden = true
-		c.options.Below, c.options.Position = c.dockingBelow, fyne.Position{}
-		c.SetFloating(false)
+		c.offered.take(c)
 	}
-	c.docking = false
+	c.offered = berth{}
 }
 
 func (c *Card) beginResize() func(fyne.Delta) {

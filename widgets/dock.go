@@ -2,6 +2,7 @@ package widgets
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -65,6 +66,7 @@ func (d *Dock) SetCards(cards []*Card) {
 	for _, card := range d.cards {
 		card.dock = d
 	}
+	d.landing.Hidden = true // The card that is being dragged may be one that leaves.
 	tooltipsOver(d).dismiss()
 	d.rearrange()
 }
@@ -118,6 +120,11 @@ func (d *Dock) sort() (main *Card, floating []*Card) {
 			d.side.cards = append(d.side.cards, card)
 		}
 	}
+	for _, cards := range [][]*Card{d.side.cards, d.below.cards} {
+		slices.SortStableFunc(cards, func(a, b *Card) int {
+			return cmp.Compare(cmp.Or(a.options.Order, math.MaxInt), cmp.Or(b.options.Order, math.MaxInt))
+		})
+	}
 	slices.SortStableFunc(floating, func(a, b *Card) int {
 		return cmp.Or(cmp.Compare(a.options.Z, b.options.Z), cmp.Compare(a.raised, b.raised))
 	})
@@ -132,11 +139,10 @@ func (d *Dock) rearrange() {
 		objects[0] = main
 	}
 	objects = slices.Concat(objects, d.below.objects(), d.side.objects())
-	objects = append(objects, d.landing)
 	for _, card := range floating {
 		objects = append(objects, card)
 	}
-	objects = append(objects, d.overlay)
+	objects = append(objects, d.landing, d.overlay)
 	d.layer.Objects = objects
 	d.layer.Layout.Layout(objects, d.Size())
 	repaint(d)
@@ -156,23 +162,6 @@ func (d *Dock) beginBelowResize() func(fyne.Delta) {
 		d.sizes.BelowHeight = round(max(start-moved.DY, minCardHeight))
 		d.rearrange()
 	}
-}
-
-// offerLanding shows where a card would dock if it were let go with the pointer at a point.
-func (d *Dock) offerLanding(pointer fyne.Position) (docks, below bool) {
-	const reach = 32
-	size, area := d.Size(), box{}
-	near := func(at, edge float32) bool { return at > edge-reach && at < edge+reach }
-	switch width, height := d.shownSideWidth(size), d.shownBelowHeight(size); {
-	case near(pointer.X, size.Width):
-		docks, area = true, box{size.Width - width, 0, width, size.Height}
-	case near(pointer.Y, size.Height):
-		docks, below, area = true, true, box{0, size.Height - height, d.floor.Size().Width, height}
-	}
-	d.landing.FillColor, d.landing.StrokeColor = colorOf(d, theme.ColorNameSelection), colorOf(d, theme.ColorNamePrimary)
-	d.landing.Hidden = !docks
-	area.inset(2).place(d.landing)
-	return docks, below
 }
 
 func newDivider(cursor desktop.Cursor, begin func() func(fyne.Delta)) *handle {

@@ -136,13 +136,22 @@ func TestARingOfAnchorsEnds(t *testing.T) {
 	}
 }
 
+func frontCard(dock *Dock) (front *Card) {
+	for _, object := range dock.layer.Objects {
+		if card, ok := object.(*Card); ok {
+			front = card
+		}
+	}
+	return front
+}
+
 func TestAFloatingCardMovesAndResizesWithinTheDock(t *testing.T) {
 	corner := Anchors{"", []AnchorLine{{Right, Right}, {Bottom, Bottom}}}
 	dock, cards, surface := dockOf(t, floating(0, 0, 200, 100, corner), floating(0, 0, 200, 100, Anchors{}))
 	card := cards[0]
 	test.Drag(surface, card.Position().AddXY(60, 15), -500, -300)
 	wantBox(t, "the dragged card", card, box{298, 198, 192, 92})
-	if top := dock.layer.Objects[len(dock.layer.Objects)-2]; top != card {
+	if frontCard(dock) != card {
 		t.Error("the dragged card is not on top")
 	}
 	test.Drag(surface, fyne.NewPos(485, 285), 50, 60)
@@ -156,7 +165,7 @@ func TestAHigherZStaysInFront(t *testing.T) {
 	front.Z = 1
 	dock, cards, surface := dockOf(t, front, floating(400, 0, 200, 100, Anchors{}))
 	test.Drag(surface, cards[1].Position().AddXY(60, 15), -380, 0)
-	if dock.layer.Objects[len(dock.layer.Objects)-2] != cards[0] {
+	if frontCard(dock) != cards[0] {
 		t.Error("dragging brought a card over one of a higher Z")
 	}
 }

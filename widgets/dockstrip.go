@@ -46,20 +46,22 @@ func (s *strip) along(x, y float32) float32 {
 	return y
 }
 
+// part returns a stretch of the strip's area.
+func (s *strip) part(area box, start, length float32) box {
+	if s.across {
+		return box{area.x + start, area.y, length, area.height}
+	}
+	return box{area.x, area.y + start, area.width, length}
+}
+
 // layOut shares an area among the cards.
 func (s *strip) layOut(area box) {
-	part := func(start, length float32) box {
-		if s.across {
-			return box{area.x + start, area.y, length, area.height}
-		}
-		return box{area.x, area.y + start, area.width, length}
-	}
 	start := float32(0)
 	for n, length := range s.lengths(s.along(area.width, area.height)) {
 		card := s.cards[n]
-		part(start, length).place(card)
+		s.part(area, start, length).place(card)
 		if start += length; n < len(s.cards)-1 {
-			part(start-dividerReach, 2*dividerReach+1).place(s.dividers[n])
+			s.part(area, start-dividerReach, 2*dividerReach+1).place(s.dividers[n])
 			start++
 		}
 	}

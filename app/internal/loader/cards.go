@@ -38,7 +38,7 @@ func (s *slot) options() widgets.CardOptions {
 		dockedHeight = definition.Size.Height
 	}
 	return widgets.CardOptions{
-		Main: definition.Main, Share: cmp.Or(float32(card.Share), 1), DockedHeight: dockedHeight,
+		Main: definition.Main, Share: cmp.Or(float32(card.Share), 1), Order: card.Order, DockedHeight: dockedHeight,
 		Below:    card.Area == guiconfig.Below || card.Area == "" && definition.Below,
 		Floating: card.Floating, Collapsed: card.Collapsed,
 		Position: fyne.NewPos(float32(card.X), float32(card.Y)), Z: float32(card.Z),

@@ -80,7 +80,7 @@ func (s *slot) describe() *guiconfig.Plugin {
 		return s.entry.With(card, s.instance.WriteParameters)
 	}
 	now, given := s.card.Options(), s.options()
-	card.Floating, card.Collapsed, card.ShowTitleBar = now.Floating, now.Collapsed, now.TitleBar
+	card.Floating, card.Collapsed, card.ShowTitleBar, card.Order = now.Floating, now.Collapsed, now.TitleBar, now.Order
 	if now.Below != given.Below {
 		card.Area = map[bool]guiconfig.Area{false: guiconfig.Side, true: guiconfig.Below}[now.Below]
 	}

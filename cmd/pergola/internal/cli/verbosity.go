@@ -49,11 +49,15 @@ func (v *verbosity) printer(to io.Writer) problem.Reporter {
 	} else if *v >= showWarnings {
 		least = problem.Warning
 	}
-	return func(p problem.Problem) {
+	show := func(p problem.Problem) {
 		if p.Severity >= least {
 			fmt.Fprintln(to, p)
 		}
 	}
+	if *v >= showNotes {
+		return show
+	}
+	return withFewRepeats(show)
 }
 
 var (

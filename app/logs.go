@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,6 +44,18 @@ func (s *shell) chooseLog() {
 		folder = "."
 	}
 	s.chooseFile("Open a log: its "+statelog.FileName+" or its zip file", folder, ".tlog", ".zip")
+}
+
+// awaitLogs gives the worlds that have been closed time to finish their logs, as one of those may be about to be played.
+func awaitLogs(ctx context.Context, stopping []<-chan struct{}) {
+	ctx, cancel := context.WithTimeout(ctx, stopDeadline)
+	defer cancel()
+	for _, stopped := range stopping {
+		select {
+		case <-stopped:
+		case <-ctx.Done():
+		}
+	}
 }
 
 // playsLog takes a nil world for the first one, which has yet to load.

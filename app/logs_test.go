@@ -7,12 +7,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/pergola-sim/pergola/app/plugin"
 	"github.com/pergola-sim/pergola/server"
+	"github.com/pergola-sim/pergola/server/ecs"
+	"github.com/pergola-sim/pergola/server/problem"
 	"github.com/pergola-sim/pergola/server/statelog"
+	"github.com/pergola-sim/pergola/server/system"
 )
 
 func TestARecordedLogOpensFromTheMenuWithItsOwnConfiguration(t *testing.T) {
@@ -56,5 +60,30 @@ func TestOpeningALogKeepsTheWindowsSizeAndTheme(t *testing.T) {
 	s.shell.openFile(folder)
 	if s.untilShown("LogPlayback"); look() != before {
 		t.Errorf("the size and the background went from %s to %s", before, look())
+	}
+}
+
+// laggard makes a world slow to stop.
+type laggard struct{}
+
+func (laggard) Configure(*system.Setup) error     { return nil }
+func (laggard) PreUpdate(system.Step, *ecs.Store) { time.Sleep(300 * time.Millisecond) }
+
+func TestALogOpensWhileItsWorldIsStillClosing(t *testing.T) {
+	s := newFixture(t)
+	folder := filepath.Join(s.home, "log")
+	s.start(Options{Server: server.Config{
+		SDF: worldOf("w", `<plugin filename="laggard" name="laggard"/>`), Running: true,
+		Record: &statelog.Options{Path: folder, Compress: true}, // The zip file is the last thing that a world makes.
+		Register: func(registry *system.Registry) {
+			registry.AddSystem(system.Definition{Filename: "laggard", New: func() system.System { return laggard{} }})
+		},
+	}})
+	s.Until("the recording", func() bool { return strings.Contains(s.terminal().Error(), "recording has started") })
+	s.shell.openFile(s.save("other.sdf", worldOf("other", "")))
+	s.untilOpened()
+	s.shell.openFile(folder + ".zip")
+	if s.untilOpened(); s.shell.world.config.Playback == "" || s.terminal().Has(problem.Warning) {
+		t.Errorf("the log is not played whole:\n%v", s.terminal())
 	}
 }

@@ -28,6 +28,8 @@ type world struct {
 	// ctx ends when the world is closed, or given up before it has loaded.
 	ctx    context.Context
 	cancel context.CancelFunc
+	// stopped is closed once the world's simulation is, and with that its log.
+	stopped chan struct{}
 	// news brings the server's problems and changes to the UI thread, in order.
 	news *mailbox
 
@@ -127,9 +129,16 @@ func (s *shell) begin(w *world) {
 		s.opening.cancel()
 	}
 	w.ctx, w.cancel = context.WithCancel(s.ctx)
-	s.opening, w.news = w, newMailbox()
+	s.opening, w.news, w.stopped = w, newMailbox(), make(chan struct{})
 	s.chrome.Sheet.Hide()
-	go s.load(w)
+	stopping := s.stopping
+	go func() {
+		defer close(w.stopped)
+		if w.config.Playback != "" {
+			awaitLogs(w.ctx, stopping)
+		}
+		s.load(w)
+	}()
 }
 
 // load is a world's goroutine: it gets the simulation, hands it to the window, and runs it.
@@ -184,6 +193,7 @@ func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, proble
 			kept = s.world.carry()
 		}
 		s.world.close()
+		s.stopping = append(s.stopping, s.world.stopped)
 		s.dropBackup()
 		s.keepLook(config.Window, s.playsLog(sim.World()))
 	}

@@ -54,7 +54,9 @@ type shell struct {
 	world, opening *world
 	// started holds the outcome of each world that has run, for Run's result.
 	started []<-chan error
-	refused bool
+	// stopping holds the channel stopped of each world that has been replaced.
+	stopping []<-chan struct{}
+	refused  bool
 
 	backup        backup
 	soughtRemains bool

@@ -17,6 +17,7 @@ import (
 
 	"github.com/pergola-sim/pergola/app/internal/uitest"
 	"github.com/pergola-sim/pergola/app/plugin"
+	"github.com/pergola-sim/pergola/guiconfig"
 	"github.com/pergola-sim/pergola/server"
 	"github.com/pergola-sim/pergola/server/sdf"
 	"github.com/pergola-sim/pergola/server/spatial"
@@ -78,6 +79,21 @@ func TestASavedLayoutReopensTheSame(t *testing.T) {
 		if got := again.frames(); !slices.Equal(got, want) || again.shell.theme() != "dark" {
 			t.Errorf("with %q the theme is %s and the cards are\n%v, want\n%v", file, again.shell.theme(), got, want)
 		}
+	}
+}
+
+func TestTheLastThemeChosenIsTheOneKept(t *testing.T) {
+	s := newFixture(t)
+	s.start(Options{})
+	s.shell.configAccess.Lock() // The writes pile up, as on a slow disk.
+	for range 20 {
+		s.shell.chooseTheme(guiconfig.LightTheme)
+	}
+	s.shell.chooseTheme(guiconfig.DarkTheme)
+	s.shell.configAccess.Unlock()
+	s.stop()
+	if config, _ := guiconfig.Load(guiconfig.Source{Getenv: s.shell.Getenv}); config.Window.Style.Theme != guiconfig.DarkTheme {
+		t.Errorf("the file has the theme %q", config.Window.Style.Theme)
 	}
 }
 

@@ -92,7 +92,7 @@ func (s *shell) editConfig(change func(*guiconfig.Editor)) {
 
 // writeConfig writes in the background. Written is called before the reload that may follow.
 func (s *shell) writeConfig(w *world, path string, content func() ([]byte, error), written func()) {
-	s.background.Go(func() {
+	s.background.Go(s.configWrites.Next(func() {
 		s.configAccess.Lock()
 		defer s.configAccess.Unlock()
 		text, err := content()
@@ -107,7 +107,7 @@ func (s *shell) writeConfig(w *world, path string, content func() ([]byte, error
 			w.wroteConfig = true
 			written()
 		})
-	})
+	}))
 }
 
 func (s *shell) theme() guiconfig.Theme { return cmp.Or(s.chosenTheme, s.settings.Style.Theme) }

@@ -65,6 +65,7 @@ type shell struct {
 	background sync.WaitGroup
 	// configAccess keeps the window's own changes to gui.config in order with its reloads.
 	configAccess sync.Mutex
+	configWrites host.Sequence
 	printing     sync.Mutex
 }
 

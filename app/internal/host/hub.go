@@ -55,6 +55,7 @@ type Hub struct {
 	instances []*Instance
 	replica   replica
 	editor    editor
+	saves     Sequence
 
 	scene                 plugin.Scene
 	sceneOwner, hintOwner *Instance

@@ -54,10 +54,10 @@ func (h *Hub) Save(path string, done func(Saved)) {
 				done(saved)
 				return
 			}
-			go func() {
+			go h.saves.Next(func() {
 				saved.Err = homefile.Replace(path, saved.Content)
 				Do(h.ctx, func() { h.finishSaving(revision, saved, done) })
-			}()
+			})()
 		})
 	})
 }

@@ -82,6 +82,27 @@ func TestASavedLayoutReopensTheSame(t *testing.T) {
 	}
 }
 
+func TestAReloadWhileTheLayoutIsSavedLosesNoPanel(t *testing.T) {
+	s := newFixture(t)
+	s.start(Options{})
+	s.choosePlugin("Lights")
+	s.choosePlugin("Plotting")
+	s.cards()["Entity tree"].SetCollapsed(true)
+	want, tree, w := s.frames(), s.cards()["Entity tree"], s.shell.world
+	reload := func() {
+		config, problems := guiconfig.Reload(guiconfig.Source{Getenv: s.shell.Getenv})
+		s.shell.guiConfigSaved(w, w.configFile, config, problems)
+	}
+	s.shell.configAccess.Lock() // The reload of an earlier change comes first.
+	s.shell.saveLayout()
+	reload()
+	s.shell.configAccess.Unlock()
+	s.untilShown("Layout saved")
+	if reload(); !slices.Equal(s.frames(), want) || s.cards()["Entity tree"] != tree {
+		t.Errorf("the cards are\n%v, want\n%v", s.frames(), want)
+	}
+}
+
 func TestTheLastThemeChosenIsTheOneKept(t *testing.T) {
 	s := newFixture(t)
 	s.start(Options{})

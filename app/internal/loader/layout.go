@@ -46,17 +46,24 @@ func (l *Loader) Saved(placed []Placed) {
 	config := *l.config
 	config.Plugins = slices.Clone(config.Plugins)
 	for _, p := range placed {
-		if at := slices.Index(config.Plugins, p.Listed); at >= 0 {
+		listed := p.Listed
+		if p.slot != nil {
+			listed = p.slot.entry // A reload since the Layout has given every plugin a new one.
+		}
+		switch at := slices.Index(config.Plugins, listed); {
+		case at >= 0:
 			config.Plugins[at] = p.Now
-		} else {
+		case p.Listed == nil:
 			config.Plugins = append(config.Plugins, p.Now)
+		default:
+			continue // The reload that follows will settle it.
 		}
 		if p.slot != nil {
 			p.slot.entry = p.Now
 		}
-		if faults, has := l.faults[p.Listed]; has && p.Now != nil && p.Now != p.Listed {
+		if faults, has := l.faults[listed]; has && p.Now != nil && p.Now != listed {
 			l.faults[p.Now] = faults
-			delete(l.faults, p.Listed)
+			delete(l.faults, listed)
 		}
 	}
 	config.Plugins = slices.DeleteFunc(config.Plugins, func(entry *guiconfig.Plugin) bool { return entry == nil })

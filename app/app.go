@@ -5,8 +5,6 @@ package app
 import (
 	"context"
 	"errors"
-	"io"
-	"log"
 	"os"
 	"os/signal"
 	"syscall"
@@ -96,8 +94,6 @@ func Run(ctx context.Context, options Options) error {
 		})
 		signal.Reset(os.Interrupt, syscall.SIGTERM) // Fyne would swallow a second one, which must end a stuck program.
 	})()
-	// As it stops, Fyne rewrites its preferences, and its own watcher may then log an empty file.
-	application.Lifecycle().SetOnStopped(func() { log.SetOutput(io.Discard) })
 	native.Run(application, s.guard)
 	s.close()
 	err = s.result()

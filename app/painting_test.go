@@ -81,6 +81,9 @@ func runWithFault(fault string) {
 		Server: server.Config{Report: report, SDF: `<sdf version="1.11"><world name="w"><gui><plugin filename="Faulty"/></gui>
 			<gz:policies><include_gui_default_plugins>false</include_gui_default_plugins></gz:policies></world></sdf>`},
 	}))
+	if lifecycle, ok := fyne.CurrentApp().Lifecycle().(interface{ OnStopped() func() }); !ok || lifecycle.OnStopped() != nil {
+		panic("Fyne may have a hook to run as it stops, with which about one close in 300 hangs on a busy machine")
+	}
 }
 
 // startScreen returns a display of the test's own, and a function that ends it.

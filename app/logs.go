@@ -47,12 +47,12 @@ func (s *shell) chooseLog() {
 }
 
 // awaitLogs gives the worlds that have been closed time to finish their logs, as one of those may be about to be played.
-func awaitLogs(ctx context.Context, stopping []<-chan struct{}) {
+func awaitLogs(ctx context.Context, replaced []*outcome) {
 	ctx, cancel := context.WithTimeout(ctx, stopDeadline)
 	defer cancel()
-	for _, stopped := range stopping {
+	for _, ended := range replaced {
 		select {
-		case <-stopped:
+		case <-ended.stopped:
 		case <-ctx.Done():
 		}
 	}

@@ -28,8 +28,6 @@ type world struct {
 	// ctx ends when the world is closed, or given up before it has loaded.
 	ctx    context.Context
 	cancel context.CancelFunc
-	// stopped is closed once the world's simulation is, and with that its log.
-	stopped chan struct{}
 	// news brings the server's problems and changes to the UI thread, in order.
 	news *mailbox
 
@@ -56,6 +54,12 @@ type world struct {
 	reloads bool
 	// stopService, if it is set before ctx ends, is called to stop a server in another process.
 	stopService string
+}
+
+// outcome is how a world's run ended. Stopped is closed once err is set and the simulation is closed, its log with it.
+type outcome struct {
+	err     error
+	stopped chan struct{}
 }
 
 func (w *world) close() {
@@ -129,20 +133,17 @@ func (s *shell) begin(w *world) {
 		s.opening.cancel()
 	}
 	w.ctx, w.cancel = context.WithCancel(s.ctx)
-	s.opening, w.news, w.stopped = w, newMailbox(), make(chan struct{})
+	s.opening, w.news = w, newMailbox()
 	s.chrome.Sheet.Hide()
-	stopping := s.stopping
-	go func() {
-		defer close(w.stopped)
-		if w.config.Playback != "" {
-			awaitLogs(w.ctx, stopping)
-		}
-		s.load(w)
-	}()
+	replaced := s.started[:max(0, len(s.started)-1)] // The last is the one that is shown.
+	go s.load(w, replaced)
 }
 
 // load is a world's goroutine: it gets the simulation, hands it to the window, and runs it.
-func (s *shell) load(w *world) {
+func (s *shell) load(w *world, replaced []*outcome) {
+	if w.config.Playback != "" {
+		awaitLogs(w.ctx, replaced)
+	}
 	asked := digestOf(w.config.File) // It may change during a long load.
 	sim, err := s.reach(w)
 	if err != nil {
@@ -150,8 +151,8 @@ func (s *shell) load(w *world) {
 		host.Do(w.ctx, func() { s.refuse(problems) })
 		return
 	}
-	outcome := make(chan error, 1)
-	defer close(outcome)
+	ended := &outcome{stopped: make(chan struct{})}
+	defer close(ended.stopped)
 	defer sim.Close()
 
 	config, problems, followConfig := s.watchConfig(w, s.configSource(sim.World()))
@@ -168,7 +169,7 @@ func (s *shell) load(w *world) {
 			return
 		}
 		adoptedFirst <- len(s.started) == 0
-		s.started = append(s.started, outcome)
+		s.started = append(s.started, ended)
 		s.start.recent, s.start.wanted = recent, config.QuickStart
 		s.adopt(w, sim, config, problems)
 		s.greet(w)
@@ -181,7 +182,7 @@ func (s *shell) load(w *world) {
 		if !w.remote {
 			go s.watchWorld(w)
 		}
-		outcome <- s.run(w, sim, first)
+		ended.err = s.run(w, sim, first)
 	}
 }
 
@@ -193,7 +194,6 @@ func (s *shell) adopt(w *world, sim simulation, config *guiconfig.Config, proble
 			kept = s.world.carry()
 		}
 		s.world.close()
-		s.stopping = append(s.stopping, s.world.stopped)
 		s.dropBackup()
 		s.keepLook(config.Window, s.playsLog(sim.World()))
 	}
@@ -283,19 +283,17 @@ func (s *shell) result() error {
 		return ErrNoWorld
 	}
 	var errs []error
-	deadline, written := time.After(stopDeadline), make(chan error)
+	deadline, written := time.After(stopDeadline), &outcome{stopped: make(chan struct{})}
 	go func() {
 		s.background.Wait()
-		close(written)
+		close(written.stopped)
 	}()
-	for _, outcome := range append(s.started, written) {
-		for stopped := false; !stopped; {
-			select {
-			case err, more := <-outcome:
-				errs, stopped = append(errs, err), !more
-			case <-deadline:
-				return problem.Place{}.Errorf("the simulation did not stop within %v of the window's closing", stopDeadline)
-			}
+	for _, ended := range append(s.started, written) {
+		select {
+		case <-ended.stopped:
+			errs = append(errs, ended.err)
+		case <-deadline:
+			return problem.Place{}.Errorf("the simulation did not stop within %v of the window's closing", stopDeadline)
 		}
 	}
 	return errors.Join(errs...)

@@ -52,11 +52,9 @@ type shell struct {
 
 	// world is nil until one has loaded. Opening is the one that is being loaded.
 	world, opening *world
-	// started holds the outcome of each world that has run, for Run's result.
-	started []<-chan error
-	// stopping holds the channel stopped of each world that has been replaced.
-	stopping []<-chan struct{}
-	refused  bool
+	// started holds the outcome of each world that has run, in order.
+	started []*outcome
+	refused bool
 
 	backup        backup
 	soughtRemains bool

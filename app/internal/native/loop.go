@@ -20,7 +20,7 @@ func IsRunning() bool { return loopRuns.Load() }
 // Fyne calls widgets' layouts and generators straight from its loop, where nothing can be put round
 // them. Their panic unwinds the loop, but leaves the windows whole, so it is entered again.
 func Run(application fyne.App, guard func(func())) {
-	dropStopHooks(application)
+	dropStopHook(application)
 	run := application.Run
 	for ended := false; !ended; {
 		guard(func() {
@@ -34,11 +34,10 @@ func Run(application fyne.App, guard func(func())) {
 	}
 }
 
-// dropStopHooks keeps a closed window from hanging. Fyne hands these hooks to its loop as that
-// ends, and waits for ever if the loop has just taken its last work. Its own hook only saves
-// the file dialog's preferences, which are also saved as they change.
-func dropStopHooks(application fyne.App) {
-	application.Lifecycle().SetOnStopped(nil)
+// dropStopHook keeps a closed window from hanging. Fyne hands this hook, and any of SetOnStopped, to
+// its loop as that ends, and waits for ever if the loop has just taken its last work. The hook only
+// saves the file dialog's preferences, which are also saved as they change.
+func dropStopHook(application fyne.App) {
 	if lifecycle, ok := application.Lifecycle().(interface{ SetOnStoppedHookExecuted(hook func()) }); ok {
 		lifecycle.SetOnStoppedHookExecuted(nil)
 	}

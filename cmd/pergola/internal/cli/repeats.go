@@ -9,7 +9,7 @@ import (
 
 const (
 	// mostCopies is of how many entities one warning is told.
-	mostCopies = 5
+	mostCopies = 6
 	// mostRemembered bounds the memory of a long run.
 	mostRemembered = 10_000
 )
@@ -18,7 +18,6 @@ const (
 // it concerns, as a model that is included many times would otherwise bury every other message.
 func withFewRepeats(next problem.Reporter) problem.Reporter {
 	var mutex sync.Mutex
-	// Each list ends with the entity that was the first too many, if there has been one.
 	told := map[problem.Problem][]string{}
 	return func(p problem.Problem) {
 		if p.Severity != problem.Warning || p.Entity == "" || p.Place.Line == 0 {
@@ -32,10 +31,10 @@ func withFewRepeats(next problem.Reporter) problem.Reporter {
 		}
 		warning := p.About("")
 		index := slices.Index(told[warning], p.Entity)
-		if index < 0 && len(told[warning]) <= mostCopies {
+		if index < 0 && len(told[warning]) < mostCopies {
 			index, told[warning] = len(told[warning]), append(told[warning], p.Entity)
 		}
-		if index == mostCopies {
+		if index == mostCopies-1 {
 			p = p.Advise("from here on this is not repeated for other entities; -v lists them all")
 		}
 		if index >= 0 {
